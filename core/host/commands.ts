@@ -1,4 +1,6 @@
 /** The commands that work in any chat. */
+import type { Agent } from "../agent/agent.ts";
+import type { Audience } from "../agent/audience.ts";
 
 export interface Command {
   name: string;
@@ -7,6 +9,14 @@ export interface Command {
   /** Given by a member of the control group, and not by the owner. */
   byMember?: boolean;
 }
+
+/** Returns the reply. One that cannot be done throws `BadInput`. */
+export type ChatCommand = (
+  agent: Agent,
+  audience: Audience,
+  command: Command,
+  signal: AbortSignal,
+) => string | Promise<string>;
 
 export const COMMANDS = {
   new: "start a new conversation; memory is kept",
