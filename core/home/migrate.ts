@@ -1,10 +1,15 @@
 import { messageOf } from "./errors.ts";
 import { waitForLock } from "./lock.ts";
 import initial from "./migrations/001_initial.ts";
+import facts from "./migrations/002_facts.ts";
+import extraction from "./migrations/003_extraction.ts";
+import compiled from "./migrations/004_compiled.ts";
+import forgetting from "./migrations/005_forgetting.ts";
+import tree from "./migrations/006_tree.ts";
 import { Store } from "./store.ts";
 
 /** Migration N brings a database to version N. A released one never changes. */
-const MIGRATIONS: string[] = [initial];
+const MIGRATIONS: string[] = [initial, facts, extraction, compiled, forgetting, tree];
 
 /** Opens deus's database, creating or upgrading it. One from a newer deus is refused before anything is written. */
 export async function openStore(path: string, migrations: string[] = MIGRATIONS): Promise<Store> {

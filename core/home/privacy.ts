@@ -26,3 +26,12 @@ export function canSee(viewer: Viewer, origin: Origin): boolean {
   const ownHistory = viewer.chat !== undefined && viewer.chat === origin.chat && origin.privacy !== "sensitive";
   return ownHistory || viewer.levels.includes(origin.privacy);
 }
+
+/** The origin of what is made from these: the strictest level, the least trust, and a chat only if all share it. */
+export function derivedFrom(origins: Origin[]): Origin {
+  return {
+    privacy: PRIVACY_LEVELS.findLast((level) => origins.some(({ privacy }) => privacy === level)) ?? "public",
+    chat: origins.every(({ chat }) => chat === origins[0].chat) ? origins[0]?.chat : undefined,
+    trusted: origins.every(({ trusted }) => trusted),
+  };
+}

@@ -19,6 +19,10 @@ export function toOrigin({ privacy, chat, trusted }: OriginRow): Origin {
   return { privacy, chat: chat || undefined, trusted: trusted === 1 };
 }
 
+export function originById(store: Store, id: number): Origin {
+  return toOrigin(store.get("SELECT privacy, chat, trusted FROM origins WHERE id = ?", id)!);
+}
+
 /** The ids of the origins that `viewer` may see, and whether those are all that there are. */
 export function visibleOrigins(store: Store, viewer: Viewer): { ids: number[]; all: boolean } {
   const origins = store.all<OriginRow & { id: number }>("SELECT id, privacy, chat, trusted FROM origins");

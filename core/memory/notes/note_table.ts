@@ -1,5 +1,9 @@
 /** Which folders are indexed, and what each note was like when it was last read. The files are the truth. */
 import type { Store } from "../../home/store.ts";
+import { followNote, retractFactsOf } from "../facts/fact_table.ts";
+import { saveLinks } from "../graph/note_links.ts";
+import { memoryId } from "../memory_id.ts";
+import { originById } from "../origins.ts";
 import { addPassage, movePassage, type NotePassage, passagesOfNote, removePassage } from "../passages.ts";
 import type { Note } from "./parse_note.ts";
 
@@ -54,6 +58,7 @@ export function markNotesUnread(store: Store): void {
 export function removeNote(store: Store, id: number): void {
   store.transaction(() => {
     for (const passage of passagesOfNote(store, id)) removePassage(store, passage.id);
+    retractFactsOf(store, memoryId("note", id));
     store.run("DELETE FROM notes WHERE id = ?", id);
   });
 }
@@ -81,5 +86,14 @@ export function saveNote(
       else if (same.line !== passage.line) movePassage(store, same.id, passage.line);
     }
     for (const stale of [...old.values()].flat()) removePassage(store, stale.id);
+    saveLinks(store, id, note, origin, note.time ?? modified);
+    if (known) {
+      followNote(
+        store,
+        memoryId("note", id),
+        note.passages.map(({ text }) => text),
+        originById(store, origin),
+      );
+    }
   });
 }

@@ -3,10 +3,11 @@ import { readFrontMatter } from "../../home/front_matter.ts";
 import type { Privacy } from "../../home/privacy.ts";
 import { parseTime } from "../../home/time.ts";
 import { chunkText } from "../chunks.ts";
+import { type Linking, wikilinksIn } from "../graph/note_links.ts";
 import type { PassageText } from "../passages.ts";
 import { dateIn } from "./note_date.ts";
 
-export interface Note {
+export interface Note extends Linking {
   passages: (PassageText & { line: number })[];
   privacy?: Privacy;
   /** The day that it is about, if its front matter or its name says. */
@@ -53,6 +54,8 @@ export function parseNote(path: string, text: string, zone: string, dailyFormat?
   ];
   return {
     passages: passages.length > 0 ? passages : [{ label: title, text: name, line: 1 }],
+    names: [...new Set([...titles, ...aliases])],
+    links: wikilinksIn(text),
     privacy,
     time: [flatten(properties.date), dateIn(name, dailyFormat), flatten(properties.created), dateIn(path)]
       .map((date = "") => parseTime(date, zone) ?? parseTime(dateIn(date, dailyFormat) ?? "", zone))

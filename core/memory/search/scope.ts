@@ -31,7 +31,7 @@ export function scopeOf(store: Store, query: Query): Scope {
 }
 
 function passagesOf(store: Store, memories: string[]): number[] {
-  return memories.map(parseMemoryId)
+  return memories.map(parseMemoryId).filter(({ kind }) => kind === "message" || kind === "note")
     .flatMap(({ kind, row }) => store.all<{ id: number }>(`SELECT id FROM passages WHERE ${kind} = ?`, row))
     .map(({ id }) => id);
 }

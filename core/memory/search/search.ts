@@ -1,5 +1,6 @@
 /** What a search takes and gives. */
 import type { Origin, Viewer } from "../../home/privacy.ts";
+import type { MemoryKind } from "../memory_id.ts";
 
 export const MAX_RESULTS = 1000;
 
@@ -24,7 +25,7 @@ export interface Query {
 
 export interface Hit {
   id: string;
-  kind: "message" | "note";
+  kind: MemoryKind;
   /** A message's id as imported, or a note's path within its folder. */
   ref: string;
   /** The chat, file or folder that it came from. */

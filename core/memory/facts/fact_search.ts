@@ -1,0 +1,43 @@
+/** Finds facts by their words. Each term reads a bounded number of postings, so the time does not grow with the store. */
+import type { Store } from "../../home/store.ts";
+import { keyOf } from "../graph/names.ts";
+import { STOP_WORDS } from "../search/stop_words.ts";
+import { stemOf, wordsOf } from "../words.ts";
+import type { Claim } from "./claim.ts";
+import { findFact } from "./fact_table.ts";
+import type { Fact, Facts } from "./facts.ts";
+
+const POSTINGS = 64;
+
+/** For each term, the newest facts that hold it. A term is a stem, or a phrase of stems. */
+export function factsHolding(store: Store, terms: string[]): number[][] {
+  return terms.map((term) =>
+    JSON.parse(
+      store.value<string>(
+        `SELECT json_group_array(id) FROM
+           (SELECT rowid AS id FROM fact_words WHERE fact_words MATCH ? ORDER BY rowid DESC LIMIT ${POSTINGS})`,
+        `"${term}"`,
+      )!,
+    )
+  );
+}
+
+/** How many of the best matches are read, to find those about the same subject. */
+const WEIGHED = 24;
+
+/** Other facts about the claim's subject that share rare words with it, the most alike first. */
+export function similarFacts(facts: Facts, claim: Claim, limit: number): Fact[] {
+  const { store } = facts;
+  const subject = new Set(wordsOf(claim.subject));
+  const words = wordsOf(`${claim.value} ${claim.attribute} ${claim.text}`)
+    .filter((word) => !STOP_WORDS.has(word) && !subject.has(word));
+  const scores = new Map<number, number>();
+  for (const ids of factsHolding(store, [...new Set(words.map(stemOf))].slice(0, WEIGHED))) {
+    for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + Math.log(1 + POSTINGS / ids.length));
+  }
+  for (const trusted of [true, false]) scores.delete(findFact(store, claim, trusted) ?? 0);
+  const keys = facts.keysOf(keyOf(claim.subject));
+  return [...scores].sort((a, b) => b[1] - a[1] || b[0] - a[0]).slice(0, WEIGHED)
+    .flatMap(([id]) => facts.get(id) ?? [])
+    .filter((fact) => keys.includes(keyOf(fact.subject)) && fact.status !== "rejected").slice(0, limit);
+}

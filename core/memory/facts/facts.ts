@@ -1,0 +1,186 @@
+/** The facts as one viewer sees them, on both axes of time. What the viewer may not see changes nothing here. */
+import type { Origin, Viewer } from "../../home/privacy.ts";
+import type { Store } from "../../home/store.ts";
+import { keysOfEntity } from "../graph/names.ts";
+import { type OriginRow, toOrigin, visibleOrigins } from "../origins.ts";
+import { CATEGORIES, type Claim, type Holds } from "./claim.ts";
+import { type Statement, statementsOf } from "./fact_table.ts";
+import { type Span, spanAt, spansOf } from "./validity.ts";
+import type { Archived, Warmth } from "./warmth.ts";
+
+export interface View {
+  viewer: Viewer;
+  /** The moment at which things are to be true. */
+  asOf: number;
+  /** Only what had been learned by then counts. */
+  knownAt?: number;
+}
+
+/**
+ * A `disputed` fact holds at the same time as a rival, and an `overruled` one is a stranger's word against the
+ * owner's. A `rejected` one is what the owner has called wrong.
+ */
+export type Status = "current" | "disputed" | "overruled" | "past" | "future" | "rejected";
+
+export interface Fact extends Claim, Warmth {
+  id: number;
+  origin: Origin;
+  status: Status;
+  /** When it was true, in order. */
+  spans: Span[];
+  /** The one that holds, or else the last that did, or else the first to come. */
+  span: Span;
+  /** The rivals that hold at the same time. */
+  disputedBy: number[];
+  confidence: number;
+  /** In the order of learning. */
+  statements: Statement[];
+  archived?: Archived;
+}
+
+export function isTrue({ status }: Fact): boolean {
+  return status === "current" || status === "disputed";
+}
+
+const CORROBORATION = 0.1;
+const MAX_CONFIDENCE = 0.95;
+
+interface Row extends OriginRow, Warmth {
+  id: number;
+  subject: string;
+  attribute: string;
+  value: string;
+  negated: number;
+  holds: Holds;
+  archived: Archived | null;
+  rejectedAt: number | null;
+}
+
+interface Stored extends Row {
+  statements: Statement[];
+  rejected: boolean;
+}
+
+/** It remembers what it has read, so make one for each question. */
+export class Facts {
+  /** The ids of the origins that the viewer may see, as a JSON list. */
+  readonly origins: string;
+  readonly #knownAt: number;
+  readonly #stored = new Map<number, Stored | undefined>();
+  readonly #rivals = new Map<number, Stored[]>();
+  readonly #spans = new Map<number, Span[]>();
+  readonly #keys = new Map<string, string[]>();
+
+  constructor(readonly store: Store, readonly view: View, origins: number[] = visibleOrigins(store, view.viewer).ids) {
+    this.origins = JSON.stringify(origins);
+    this.#knownAt = view.knownAt ?? Infinity;
+  }
+
+  /** Undefined if there is no such fact for this viewer, or was none yet. */
+  get(id: number): Fact | undefined {
+    const fact = this.#load(id);
+    if (!fact) return undefined;
+    const { asOf } = this.view;
+    const { statements, heat, usedAt, holds } = fact;
+    const { claim } = statements[0];
+    const spans = this.#spansOf(fact);
+    const holding = spanAt(spans, asOf);
+    const against = holding && !fact.rejected
+      ? this.#rivalsOf(fact).filter((rival) => spanAt(this.#spansOf(rival), asOf))
+      : [];
+    const span = holding ?? spans.findLast(({ from }) => from <= asOf) ?? spans[0];
+    const confidence = CATEGORIES[claim.category].confidence + CORROBORATION * (statements.length - 1);
+    return {
+      ...{ ...claim, id, holds, statements, heat, usedAt, spans, span },
+      origin: toOrigin(fact),
+      status: fact.rejected
+        ? "rejected"
+        : holding
+        ? standingAgainst(fact, against)
+        : span.from > asOf
+        ? "future"
+        : "past",
+      disputedBy: against.map((rival) => rival.id),
+      confidence: Math.min(MAX_CONFIDENCE, Math.round(confidence * 100) / 100),
+      archived: fact.archived ?? undefined,
+    };
+  }
+
+  /** Every fact, the last learned first. */
+  *all(): Generator<Fact> {
+    for (const { id } of this.store.all<{ id: number }>("SELECT id FROM facts ORDER BY id DESC")) {
+      const fact = this.get(id);
+      if (fact) yield fact;
+    }
+  }
+
+  /** All the keys of the entity that has this one. */
+  keysOf(key: string): string[] {
+    return this.#keys.getOrInsertComputed(key, () => keysOfEntity(this.store, key, this.origins, this.#knownAt));
+  }
+
+  /** The ids of the newest facts about an entity, or that lead to it. Not all need be visible. */
+  idsAbout(key: string, limit = -1): number[] {
+    return this.keysOf(key).flatMap((each) => [
+      ...this.#ids("SELECT id FROM facts WHERE subject = ? ORDER BY id DESC LIMIT ?", each, limit),
+      ...this.#ids("SELECT id FROM facts WHERE value = ? AND is_relation LIMIT ?", each, limit),
+    ]);
+  }
+
+  #ids(sql: string, ...values: (string | number)[]): number[] {
+    return this.store.all<{ id: number }>(sql, ...values).map(({ id }) => id);
+  }
+
+  #load(id: number): Stored | undefined {
+    return this.#stored.getOrInsertComputed(id, () => {
+      const row = this.store.get<Row>(
+        `SELECT f.id, subject, attribute, value, negated, holds, heat, used_at AS usedAt, archived,
+           rejected_at AS rejectedAt, privacy, chat, o.trusted
+         FROM facts f JOIN origins o ON o.id = origin WHERE f.id = ? AND origin IN (SELECT value FROM json_each(?))`,
+        ...[id, this.origins],
+      );
+      const statements = row ? statementsOf(this.store, id).filter(({ learnedAt }) => learnedAt <= this.#knownAt) : [];
+      const rejected = typeof row?.rejectedAt === "number" && row.rejectedAt <= this.#knownAt;
+      return statements.length > 0 ? { ...row!, statements, rejected } : undefined;
+    });
+  }
+
+  /** The facts that cannot be true together with this one: its denial, and other values where there can be only one. */
+  #rivalsOf(fact: Stored): Stored[] {
+    return this.#rivals.getOrInsertComputed(fact.id, () => {
+      const slot = "SELECT id FROM facts WHERE subject IN (SELECT value FROM json_each(?)) AND attribute = ?";
+      const values = "(SELECT value FROM json_each(?))";
+      const own = [JSON.stringify(this.keysOf(fact.subject)), fact.attribute, JSON.stringify(this.keysOf(fact.value))];
+      const ids = new Set([
+        ...this.#ids(`${slot} AND value IN ${values} AND negated = ?`, ...own, 1 - fact.negated),
+        ...fact.negated || fact.holds === "many"
+          ? []
+          : this.#ids(`${slot} AND value NOT IN ${values} AND NOT negated AND holds <> 'many'`, ...own),
+      ]);
+      const judged = this.store.all<{ other: number; rivals: number }>(
+        "SELECT other, rivals FROM rivalries WHERE fact = ? AND learned_at <= ?",
+        ...[fact.id, this.#knownAt],
+      );
+      for (const { other, rivals } of judged) ids[rivals ? "add" : "delete"](other);
+      return [...ids].flatMap((id) => this.#load(id) ?? []).filter(({ rejected }) => !rejected);
+    });
+  }
+
+  #spansOf(fact: Stored): Span[] {
+    return this.#spans.getOrInsertComputed(fact.id, () => {
+      const closers = this.#rivalsOf(fact).filter((rival) => canReplace(rival, fact));
+      return spansOf(fact.statements, closers.map(({ id, statements }) => ({ id, tellings: statements })));
+    });
+  }
+}
+
+/** A stranger's word never ends the owner's, and what cannot change is ended only by a denial. */
+function canReplace(rival: Row, fact: Row): boolean {
+  const unchanging = rival.holds === "fixed" && fact.holds === "fixed" && rival.negated === fact.negated;
+  return rival.trusted >= fact.trusted && !unchanging;
+}
+
+function standingAgainst({ trusted }: Row, rivals: Row[]): Status {
+  if (rivals.some((rival) => rival.trusted > trusted)) return "overruled";
+  return rivals.some((rival) => rival.trusted === trusted) ? "disputed" : "current";
+}
