@@ -1,5 +1,6 @@
 /** What a search takes and gives. */
 import type { Origin, Viewer } from "../../home/privacy.ts";
+import type { Status } from "../facts/facts.ts";
 import type { MemoryKind } from "../memory_id.ts";
 
 export const MAX_RESULTS = 1000;
@@ -21,6 +22,12 @@ export interface Query {
   noAbstain?: boolean;
   /** Ids of memories to leave out. */
   except?: string[];
+  /** It is a conversation's first message, so nothing yet says what it is about. */
+  opening?: boolean;
+  /** What was true at this moment, and said by then. By default, now. */
+  asOf?: number;
+  /** Only what deus had learned by this moment. */
+  knownAt?: number;
 }
 
 export interface Hit {
@@ -40,6 +47,27 @@ export interface Hit {
   /** A note's absolute path, and the line on which the passage starts. */
   path?: string;
   line?: number;
+  /** The ids of the facts that it states, and of those that have replaced them. */
+  facts?: string[];
+  /** Set if something that it says has stopped being true. */
+  outdated?: Outdated;
+  /** For a fact. Its `ref` and `source` are those of the passage that it came from. */
+  standing?: Standing;
+}
+
+export interface Outdated {
+  since: number;
+  /** The fact that holds instead, unless it has simply ended. */
+  by?: { id: string; text: string };
+}
+
+export interface Standing {
+  status: Status;
+  confidence: number;
+  /** -Infinity if nobody said, and Infinity while it lasts. */
+  from: number;
+  until: number;
+  quote: string;
 }
 
 /** A fact, something in time, a topic to explore, or every instance of something. */
