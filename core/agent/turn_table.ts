@@ -1,6 +1,8 @@
 /** What the model was sent and what it answered, stored step by step so that a crash loses none of it. */
 import type { Origin } from "../home/privacy.ts";
 import type { Store } from "../home/store.ts";
+import { useFacts } from "../memory/facts/warmth.ts";
+import { rowsOf } from "../memory/memory_id.ts";
 import { originId } from "../memory/origins.ts";
 import type { ChatMessage } from "../models/chat.ts";
 import { taintConversation } from "./conversations.ts";
@@ -21,6 +23,8 @@ export interface Occasion {
 export interface Source {
   id: string;
   origin: Origin;
+  /** The ids of the facts that come with it. */
+  facts?: string[];
 }
 
 const IS_SUMMARY = "coalesce(message, approval, run) IS NULL";
@@ -51,12 +55,15 @@ export function appendEntry(store: Store, turn: Turn, entry: ChatMessage): void 
   store.run("INSERT INTO turn_entries (turn, entry) VALUES (?, ?)", turn.id, JSON.stringify(entry));
 }
 
-/** Records that the turn holds these memories' words. An untrusted one taints the turn and its conversation. */
+/**
+ * Records that the turn holds these memories' words. An untrusted one taints the turn and its conversation. A fact is
+ * warmed once for each turn that holds it.
+ */
 export function recordSources(store: Store, turn: Turn, memories: Source[]): void {
-  for (const { id, origin } of memories) {
-    store.run("INSERT OR IGNORE INTO turn_sources (turn, memory) VALUES (?, ?)", turn.id, id);
-    if (!origin.trusted) taintTurn(store, turn);
-  }
+  const added = memories.flatMap(({ id, facts = [] }) => [id, ...facts])
+    .filter((id) => store.run("INSERT OR IGNORE INTO turn_sources (turn, memory) VALUES (?, ?)", turn.id, id));
+  useFacts(store, rowsOf("fact", added), store.value("SELECT time FROM turns WHERE id = ?", turn.id)!);
+  if (memories.some(({ origin }) => !origin.trusted)) taintTurn(store, turn);
 }
 
 /** The turn has read untrusted text, and so has its conversation. */
