@@ -4,15 +4,17 @@ import { BadInput } from "../core/home/errors.ts";
 import { openHome } from "../core/home/home.ts";
 import { OWNER, type Privacy } from "../core/home/privacy.ts";
 import { decodeText } from "../core/home/text_file.ts";
-import { formatTime, parseTime } from "../core/home/time.ts";
+import { formatTime, isoTime, parseTime } from "../core/home/time.ts";
 import { validate } from "../core/home/validate.ts";
+import { spanToJson } from "../core/memory/facts/fact_json.ts";
 import { jsonLinesOf } from "../core/memory/import/lines.ts";
+import { describeOutdated, describeStanding } from "../core/memory/quote.ts";
 import type { Answer, Hit } from "../core/memory/search/search.ts";
 import { commandLog, print, showProgress } from "./output.ts";
-import { bounds, type PeriodFlags } from "./period_flags.ts";
+import { bounds, type MomentFlags, moments, type PeriodFlags } from "./period_flags.ts";
 import { wireMemory } from "./wire_memory.ts";
 
-interface Options extends PeriodFlags {
+interface Options extends PeriodFlags, MomentFlags {
   top: number;
   abstain: boolean;
   path?: string;
@@ -32,7 +34,8 @@ export async function memoryQuery(text: string, options: Options): Promise<void>
   const zone = home.config.timezone;
   await using memory = wireMemory(home, { log: commandLog(home), progress: showProgress(), longLived: options.batch });
   const { top, path, fast, privacy: levels = OWNER.levels } = options;
-  const settings = { viewer: { levels }, top, path, fast, noAbstain: !options.abstain, ...bounds(options, zone) };
+  const when = { ...bounds(options, zone), ...moments(options, zone) };
+  const settings = { viewer: { levels }, top, path, fast, noAbstain: !options.abstain, ...when };
 
   for await (const question of options.batch ? batchQuestions(zone) : [{ text, now: Date.now() }]) {
     const answer = await memory.search({ ...settings, ...question });
@@ -55,17 +58,21 @@ async function* batchQuestions(zone: string): AsyncGenerator<{ text: string; now
 }
 
 function toJson(query: string, { kind, abstained, hits }: Answer): unknown {
-  const results = hits.map(({ origin, ...hit }) => ({
+  const results = hits.map(({ origin, outdated, standing, ...hit }) => ({
     ...hit,
-    time: new Date(hit.time).toISOString().replace(".000Z", "Z"),
+    time: isoTime(hit.time),
     score: Number(hit.score.toFixed(4)),
     privacy: origin.privacy,
     trusted: origin.trusted,
+    outdated: outdated && { since: isoTime(outdated.since), by: outdated.by ?? null },
+    ...standing &&
+      { status: standing.status, confidence: standing.confidence, quote: standing.quote, ...spanToJson(standing) },
   }));
   return { query, question_kind: kind, abstained, results };
 }
 
-function toText({ id, time, speaker, path, line, text }: Hit, zone: string): string {
-  const heading = printable(`${id}  ${formatTime(time, zone)}  ${path ? `${path}:${line}` : speaker}`);
-  return `${dim(Deno.stdout, heading)}\n${printable(text)}`;
+function toText({ id, ref, time, speaker, path, line, text, standing, outdated }: Hit, zone: string): string {
+  const from = standing ? describeStanding(standing, zone) : path && line ? `${path}:${line}` : speaker ?? ref;
+  const heading = [id, formatTime(time, zone), from, ...outdated ? [describeOutdated(outdated, zone)] : []];
+  return `${dim(Deno.stdout, printable(heading.join("  ")))}\n${printable(text)}`;
 }

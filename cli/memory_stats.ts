@@ -8,6 +8,7 @@ export async function memoryStats(options: { json?: boolean }): Promise<void> {
   const rows = [
     ["messages", `${stats.messages}, in ${stats.conversations} conversations`],
     ["notes", stats.notes],
+    ["facts", stats.facts],
     ["passages", stats.passages],
     ["vectors", stats.embedder ? `${stats.vectors}, by ${stats.embedder}` : 0],
     ["database", `${(stats.bytes / 1e6).toFixed(1)} MB`],

@@ -1,6 +1,7 @@
 import { formatTime } from "../home/time.ts";
 import { memoryId } from "../memory/memory_id.ts";
 import type { StoredMessage } from "../memory/messages.ts";
+import { describeOutdated } from "../memory/quote.ts";
 import type { Agent } from "./agent.ts";
 import type { Audience } from "./audience.ts";
 import { recall } from "./recall.ts";
@@ -12,8 +13,10 @@ export const HOW_TO_ADD_A_MODEL = "No chat model is configured. To add one, set 
 export async function answerFromMemory(agent: Agent, audience: Audience, message: StoredMessage): Promise<string> {
   const except = [memoryId("message", message.id)];
   const hits = await recall(agent, { audience, text: message.text, tainted: false, except });
-  const lines = hits.map(({ time, speaker, ref, text }) =>
-    `- ${formatTime(time, agent.home.config.timezone)}, ${speaker ?? ref}: ${text.replace(/\s+/g, " ")}`
-  );
+  const zone = agent.home.config.timezone;
+  const lines = hits.filter(({ kind }) => kind === "message" || kind === "note").map((hit) => {
+    const mark = hit.outdated ? ` (${describeOutdated(hit.outdated, zone)})` : "";
+    return `- ${formatTime(hit.time, zone)}, ${hit.speaker ?? hit.ref}: ${hit.text.replace(/\s+/g, " ")}${mark}`;
+  });
   return lines.length > 0 ? `Stored. From memory, word for word:\n${lines.join("\n")}` : "Stored.";
 }

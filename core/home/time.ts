@@ -30,6 +30,16 @@ export function formatTime(time: number, zone: string): string {
   return `${WEEKDAYS[local.dayOfWeek - 1]} ${local.toPlainDate()} ${clock}`;
 }
 
+/** For example `2026-03-02`. */
+export function formatDate(time: number, zone: string): string {
+  return zoned(time, zone).toPlainDate().toString();
+}
+
+/** As JSON output gives times: in UTC, with milliseconds only if there are any. */
+export function isoTime(time: number): string {
+  return new Date(time).toISOString().replace(".000Z", "Z");
+}
+
 /** Resolves after `ms`, or at once when `signal` aborts. */
 export function pause(ms: number, signal: AbortSignal): Promise<void> {
   if (signal.aborted) return Promise.resolve();

@@ -5,6 +5,8 @@ export interface MemoryStats {
   messages: number;
   conversations: number;
   notes: number;
+  /** Past and archived ones too. */
+  facts: number;
   passages: number;
   vectors: number;
   /** The model that made the vectors. */
@@ -18,6 +20,7 @@ export function memoryStats(store: Store): MemoryStats {
     messages: count("messages"),
     conversations: count("threads t WHERE source <> 'added' AND EXISTS (SELECT 1 FROM messages WHERE thread = t.id)"),
     notes: count("notes"),
+    facts: count("facts"),
     passages: count("passages"),
     vectors: count("vectors"),
     embedder: vectorSpace(store)?.model ?? null,

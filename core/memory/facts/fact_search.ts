@@ -9,16 +9,16 @@ import type { Fact, Facts } from "./facts.ts";
 
 const POSTINGS = 64;
 
-/** For each term, the newest facts that hold it. A term is a stem, or a phrase of stems. */
-export function factsHolding(store: Store, terms: string[]): number[][] {
-  return terms.map((term) =>
-    JSON.parse(
-      store.value<string>(
-        `SELECT json_group_array(id) FROM
-           (SELECT rowid AS id FROM fact_words WHERE fact_words MATCH ? ORDER BY rowid DESC LIMIT ${POSTINGS})`,
-        `"${term}"`,
-      )!,
-    )
+/** The newest facts that hold any of these stems or phrases of stems, and also one of `names`, if that is given. */
+export function factsHolding(store: Store, terms: string[], names?: string[]): number[] {
+  if (terms.length === 0) return [];
+  const anyOf = (phrases: string[]): string => `(${phrases.map((it) => `"${it.replaceAll('"', "")}"`).join(" OR ")})`;
+  return JSON.parse(
+    store.value<string>(
+      `SELECT json_group_array(id) FROM
+         (SELECT rowid AS id FROM fact_words WHERE fact_words MATCH ? ORDER BY rowid DESC LIMIT ${POSTINGS})`,
+      names ? `${anyOf(terms)} AND ${anyOf(names)}` : anyOf(terms),
+    )!,
   );
 }
 
@@ -32,7 +32,8 @@ export function similarFacts(facts: Facts, claim: Claim, limit: number): Fact[] 
   const words = wordsOf(`${claim.value} ${claim.attribute} ${claim.text}`)
     .filter((word) => !STOP_WORDS.has(word) && !subject.has(word));
   const scores = new Map<number, number>();
-  for (const ids of factsHolding(store, [...new Set(words.map(stemOf))].slice(0, WEIGHED))) {
+  for (const stem of [...new Set(words.map(stemOf))].slice(0, WEIGHED)) {
+    const ids = factsHolding(store, [stem]);
     for (const id of ids) scores.set(id, (scores.get(id) ?? 0) + Math.log(1 + POSTINGS / ids.length));
   }
   for (const trusted of [true, false]) scores.delete(findFact(store, claim, trusted) ?? 0);

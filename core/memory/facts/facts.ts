@@ -5,7 +5,7 @@ import { keysOfEntity } from "../graph/names.ts";
 import { type OriginRow, toOrigin, visibleOrigins } from "../origins.ts";
 import { CATEGORIES, type Claim, type Holds } from "./claim.ts";
 import { type Statement, statementsOf } from "./fact_table.ts";
-import { type Span, spanAt, spansOf } from "./validity.ts";
+import { lastVouched, type Span, spanAt, spansOf } from "./validity.ts";
 import type { Archived, Warmth } from "./warmth.ts";
 
 export interface View {
@@ -32,6 +32,10 @@ export interface Fact extends Claim, Warmth {
   span: Span;
   /** The rivals that hold at the same time. */
   disputedBy: number[];
+  /** If it does not hold: the rival that does. */
+  instead?: number;
+  hasRivals: boolean;
+  rejectedAt?: number;
   confidence: number;
   /** In the order of learning. */
   statements: Statement[];
@@ -66,6 +70,7 @@ export class Facts {
   /** The ids of the origins that the viewer may see, as a JSON list. */
   readonly origins: string;
   readonly #knownAt: number;
+  readonly #facts = new Map<number, Fact | undefined>();
   readonly #stored = new Map<number, Stored | undefined>();
   readonly #rivals = new Map<number, Stored[]>();
   readonly #spans = new Map<number, Span[]>();
@@ -78,32 +83,20 @@ export class Facts {
 
   /** Undefined if there is no such fact for this viewer, or was none yet. */
   get(id: number): Fact | undefined {
-    const fact = this.#load(id);
-    if (!fact) return undefined;
-    const { asOf } = this.view;
-    const { statements, heat, usedAt, holds } = fact;
-    const { claim } = statements[0];
-    const spans = this.#spansOf(fact);
-    const holding = spanAt(spans, asOf);
-    const against = holding && !fact.rejected
-      ? this.#rivalsOf(fact).filter((rival) => spanAt(this.#spansOf(rival), asOf))
-      : [];
-    const span = holding ?? spans.findLast(({ from }) => from <= asOf) ?? spans[0];
-    const confidence = CATEGORIES[claim.category].confidence + CORROBORATION * (statements.length - 1);
-    return {
-      ...{ ...claim, id, holds, statements, heat, usedAt, spans, span },
-      origin: toOrigin(fact),
-      status: fact.rejected
-        ? "rejected"
-        : holding
-        ? standingAgainst(fact, against)
-        : span.from > asOf
-        ? "future"
-        : "past",
-      disputedBy: against.map((rival) => rival.id),
-      confidence: Math.min(MAX_CONFIDENCE, Math.round(confidence * 100) / 100),
-      archived: fact.archived ?? undefined,
-    };
+    return this.#facts.getOrInsertComputed(id, () => {
+      const stored = this.#load(id);
+      return stored && this.#weigh(stored);
+    });
+  }
+
+  isVisible(id: number): boolean {
+    return this.#load(id) !== undefined;
+  }
+
+  /** Whether one of these keys is the fact's subject or its value. */
+  touches(id: number, keys: string[]): boolean {
+    const row = this.store.get<Row>("SELECT subject, value FROM facts WHERE id = ?", id);
+    return keys.some((key) => key === row?.subject || key === row?.value);
   }
 
   /** Every fact, the last learned first. */
@@ -119,12 +112,38 @@ export class Facts {
     return this.#keys.getOrInsertComputed(key, () => keysOfEntity(this.store, key, this.origins, this.#knownAt));
   }
 
-  /** The ids of the newest facts about an entity, or that lead to it. Not all need be visible. */
-  idsAbout(key: string, limit = -1): number[] {
-    return this.keysOf(key).flatMap((each) => [
-      ...this.#ids("SELECT id FROM facts WHERE subject = ? ORDER BY id DESC LIMIT ?", each, limit),
-      ...this.#ids("SELECT id FROM facts WHERE value = ? AND is_relation LIMIT ?", each, limit),
-    ]);
+  #weigh(fact: Stored): Fact {
+    const { asOf } = this.view;
+    const { id, statements, heat, usedAt, holds, rejected } = fact;
+    const { claim } = statements[0];
+    const spans = this.#spansOf(fact);
+    const holding = rejected ? undefined : spanAt(spans, asOf);
+    const span = spans.findLast(({ from }) => from <= asOf) ?? spans[0];
+    const rivals = this.#holdingRivalsOf(fact);
+    const confidence = CATEGORIES[claim.category].confidence + CORROBORATION * (statements.length - 1);
+    return {
+      ...{ ...claim, id, holds, statements, heat, usedAt, spans, span },
+      origin: toOrigin(fact),
+      status: rejected ? "rejected" : holding ? standingAgainst(fact, rivals) : span.from > asOf ? "future" : "past",
+      disputedBy: holding ? rivals.map((rival) => rival.id) : [],
+      instead: holding ? undefined : rivals[0]?.id,
+      hasRivals: this.#rivalsOf(fact).length > 0,
+      rejectedAt: rejected ? fact.rejectedAt! : undefined,
+      confidence: Math.min(MAX_CONFIDENCE, Math.round(confidence * 100) / 100),
+      archived: fact.archived ?? undefined,
+    };
+  }
+
+  /** The trusted first. Most of a long history is ruled out by one comparison with its latest fact. */
+  #holdingRivalsOf(fact: Stored): Stored[] {
+    const { asOf } = this.view;
+    const rivals = this.#rivalsOf(fact);
+    if (rivals.length === 0) return [];
+    const vouched = new Map([fact, ...rivals].map((each) => [each, lastVouched(each.statements, asOf)]));
+    const latest = rivals.reduce((a, b) => vouched.get(b)! > vouched.get(a)! ? b : a, fact);
+    const beaten = new Set(latest.rejected ? [] : this.#rivalsOf(latest).filter((each) => canReplace(latest, each)));
+    return rivals.filter((rival) => !(beaten.has(rival) && vouched.get(rival)! < vouched.get(latest)!))
+      .filter((rival) => spanAt(this.#spansOf(rival), asOf)).sort((a, b) => b.trusted - a.trusted);
   }
 
   #ids(sql: string, ...values: (string | number)[]): number[] {

@@ -24,6 +24,14 @@ function momentsOf({ saidAt, since, until = Infinity }: Telling): number[] {
   return start < saidAt && saidAt < until ? [start, saidAt] : [start];
 }
 
+/** The last moment up to `time` at which any of these vouches for its fact. */
+export function lastVouched(tellings: Telling[], time: number): number {
+  return tellings.flatMap(momentsOf).reduce(
+    (last, moment) => moment <= time ? Math.max(last, moment) : last,
+    -Infinity,
+  );
+}
+
 /** From each moment at which it was vouched for, a fact holds until a rival is vouched for, or until a stated end. */
 export function spansOf(own: Telling[], rivals: Rival[]): Span[] {
   const ends = [

@@ -11,6 +11,8 @@ export interface Entity {
   name: string;
   aliases: string[];
   type: EntityType;
+  /** That of most of its facts, or else the top folder of its note. */
+  domain: string;
   /** Those about it and those that lead to it, past ones too. */
   facts: Fact[];
   /** The ids of the notes that bear its name. */
@@ -36,7 +38,7 @@ export function readGraph(facts: Facts): Map<string, Entity> {
     const keys = facts.keysOf(keyOf(name));
     const key = keys.includes(OWNER_KEY) ? OWNER_KEY : keys[0];
     const found = entities.getOrInsertComputed(key, () => ({
-      ...{ key, name: key === OWNER_KEY ? THE_OWNER : name, aliases: [], type: "topic" },
+      ...{ key, name: key === OWNER_KEY ? THE_OWNER : name, aliases: [], type: "topic", domain: "general" },
       ...{ facts: [], notes: [], mentions: new Set(), relations: [] },
     }));
     if (found.type === "topic" && type) found.type = type;
@@ -48,9 +50,13 @@ export function readGraph(facts: Facts): Map<string, Entity> {
   }
 
   const notes = new Map<number, Entity>();
-  for (const { note, name } of visibleRows<{ note: number; name: string }>(facts, "note_names n", "n.name")) {
+  const names = "note_names n JOIN notes ON id = note";
+  for (const { note, name, path } of visibleRows<Link & { path: string }>(facts, names, "n.name, path")) {
     const named = entity(name);
-    if (!notes.has(note)) notes.set(note, named).get(note)!.notes.push(memoryId("note", note));
+    if (notes.has(note)) continue;
+    notes.set(note, named);
+    named.notes.push(memoryId("note", note));
+    if (path.includes("/")) named.domain = path.split("/")[0].toLowerCase();
   }
   for (const fact of [...facts.all()].reverse()) {
     if (fact.status === "rejected" || fact.status === "overruled") continue;
@@ -69,6 +75,12 @@ export function readGraph(facts: Facts): Map<string, Entity> {
     const [to, source] = [entity(name), memoryId("note", note)];
     to.mentions.add(source);
     relate({ from: notes.get(note)!, to, label: "links_to", source, spans: [{ from: since, until: Infinity }] });
+  }
+  for (const each of entities.values()) {
+    const [commonest] = [...Map.groupBy(each.facts, ({ domain }) => domain).values()].sort((a, b) =>
+      b.length - a.length
+    );
+    each.domain = commonest?.[0].domain ?? each.domain;
   }
   return entities;
 }

@@ -37,3 +37,9 @@ export function loadMessagesAt(store: Store, places: [thread: number, position: 
     ...[JSON.stringify(places), ...scopeValues(scope)],
   );
 }
+
+/** The first two passages of each of these notes: often its properties, and then its text. */
+export function loadOpenings(store: Store, notes: number[], scope: Scope): Passage[] {
+  const ids = notes.flatMap((note) => store.all<Passage>("SELECT id FROM passages WHERE note = ? LIMIT 2", note));
+  return loadPassages(store, ids.map(({ id }) => id), scope);
+}

@@ -1,6 +1,7 @@
 /** Collects the few hundred passages that a search weighs closely. */
 import type { Store } from "../../home/store.ts";
-import { loadMessagesAt, loadPassages } from "./candidates.ts";
+import { loadMessagesAt, loadOpenings, loadPassages } from "./candidates.ts";
+import { followLinks } from "./links.ts";
 import { type Match, matcher, type Probe } from "./match.ts";
 import type { Question } from "./question.ts";
 import { narrowed, type Scope } from "./scope.ts";
@@ -43,5 +44,6 @@ export function gather({ store, scope, question, probe, finders, top }: Gatherin
       if (have.size < have.add(`${thread} ${place}`).size) wanted.push([thread, place]);
     }
   }
-  return [...found, ...loadMessagesAt(store, wanted, scope).map(match)];
+  const linked = followLinks(store, found, probe.weights, (notes) => loadOpenings(store, notes, scope).map(match));
+  return [...found, ...linked, ...loadMessagesAt(store, wanted, scope).map(match)];
 }

@@ -29,6 +29,8 @@ export class KeywordSearch {
   readonly rarity: number[];
   /** The share of each term among those that some passage holds. */
   readonly weights: number[];
+  /** The share of each term among all but those that only say when, since a passage seldom holds its own date. */
+  readonly shares: number[];
   readonly #phrases: string[];
   readonly #limit: number;
   readonly #ranked: number[];
@@ -54,6 +56,9 @@ export class KeywordSearch {
     const held = this.rarity.map((rarity, i) => this.counts[i] > 0 ? rarity : 0);
     const sum = held.reduce((sum, rarity) => sum + rarity, 0);
     this.weights = held.map((rarity) => rarity && rarity / sum);
+    const telling = this.rarity.map((rarity, i) => timeTerms.includes(terms[i]) ? 0 : rarity);
+    const whole = telling.reduce((sum, rarity) => sum + rarity, 0);
+    this.shares = telling.map((rarity) => rarity && rarity / whole);
     this.#ranked = this.#rank(postings, read);
     this.#isPartial = postings.some(({ length }) => length === this.#limit);
   }

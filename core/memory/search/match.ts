@@ -34,6 +34,8 @@ export interface Match {
   vector?: Float32Array;
   /** Keywords and closeness together. */
   fit: number;
+  /** The best of the matches whose notes have a wikilink to or from its own. */
+  linkedFrom?: Match;
 }
 
 export function matcher({ terms, weights, meaning }: Probe): (passage: Passage) => Match {

@@ -8,7 +8,7 @@ import type { Question } from "./question.ts";
 import type { Ranked } from "./rank.ts";
 
 /** A passage that holds this share of the question is relevant, whatever a model makes of it. */
-const TELLING_SHARE = 0.7;
+export const TELLING_SHARE = 0.7;
 
 /** In a store of this many passages, it counts half that a word is nowhere. A small store lacks most words. */
 const HALF_VOCABULARY = 300;
@@ -26,12 +26,8 @@ export interface Evidence {
 }
 
 export function isRelevant({ question, ranked, byWords, meaning, odds }: Evidence): boolean {
-  const { rarity, counts, total } = byWords;
+  const { shares, counts, total } = byWords;
   if (ranked.length === 0) return false;
-  // A date is seldom written in the message that it belongs to.
-  const telling = rarity.map((weight, term) => question.timeTerms.includes(question.terms[term]) ? 0 : weight);
-  const sum = telling.reduce((sum, weight) => sum + weight, 0);
-  const shares = telling.map((weight) => weight && weight / sum);
   const exact = 2 ** question.exact.length - 1;
   if (ranked.some(({ held }) => held & exact || coverage(held, shares) >= TELLING_SHARE)) return true;
 

@@ -16,10 +16,16 @@ export interface Scope extends Period {
   notes?: number[];
   /** Passages to treat as if they were not stored, such as the message that is being answered. */
   except: number[];
+  /** Messages after this one were not known yet. */
+  lastMessage: number;
 }
 
 export function scopeOf(store: Store, query: Query): Scope {
-  const { viewer, since = -Infinity, until = Infinity, path, except = [] } = query;
+  const { viewer, since = -Infinity, asOf = Infinity, knownAt, path, except = [] } = query;
+  const until = Math.min(query.until ?? Infinity, asOf + 1, (knownAt ?? Infinity) + 1);
+  const lastMessage = knownAt === undefined
+    ? Infinity
+    : store.value("SELECT id FROM messages WHERE stored_at <= ? ORDER BY id DESC LIMIT 1", knownAt) ?? 0;
   const { ids, all } = visibleOrigins(store, viewer);
   const notes = path === undefined ? undefined : store.all<{ id: number; ref: string; folder: string }>(
     "SELECT n.id, n.path AS ref, f.path AS folder FROM notes n JOIN folders f ON f.id = n.folder",
@@ -27,7 +33,7 @@ export function scopeOf(store: Store, query: Query): Scope {
     matchesPath(ref, path) || (path.startsWith("/") && matchesPath(join(folder, ref).slice(1), path))
   )
     .map(({ id }) => id);
-  return { origins: ids, everyOrigin: all, since, until, notes, except: passagesOf(store, except) };
+  return { origins: ids, everyOrigin: all, since, until, notes, lastMessage, except: passagesOf(store, except) };
 }
 
 function passagesOf(store: Store, memories: string[]): number[] {
@@ -42,9 +48,12 @@ export function narrowed(scope: Scope, { since, until }: Period): Scope {
 
 /** A condition on `passages p`, which takes the values of `scopeValues`. */
 export const IN_SCOPE = `p.origin IN (SELECT value FROM json_each(?)) AND p.time >= ? AND p.time < ?
-  AND (? OR +p.note IN (SELECT value FROM json_each(?))) AND p.id NOT IN (SELECT value FROM json_each(?))`;
+  AND (? OR +p.note IN (SELECT value FROM json_each(?))) AND p.id NOT IN (SELECT value FROM json_each(?))
+  AND coalesce(p.message, 0) <= ?`;
 
-export function scopeValues({ origins, since, until, notes, except }: Scope): (string | number | boolean)[] {
+export function scopeValues(
+  { origins, since, until, notes, except, lastMessage }: Scope,
+): (string | number | boolean)[] {
   return [
     JSON.stringify(origins),
     since,
@@ -52,6 +61,7 @@ export function scopeValues({ origins, since, until, notes, except }: Scope): (s
     notes === undefined,
     JSON.stringify(notes ?? []),
     JSON.stringify(except),
+    lastMessage,
   ];
 }
 

@@ -9,6 +9,7 @@ import { vectorSpace } from "../vectors/vector_table.ts";
 import { gather } from "./gather.ts";
 import { hitOf } from "./hits.ts";
 import { KeywordSearch } from "./keyword_search.ts";
+import { withKnowledge } from "./knowledge.ts";
 import type { Meaning } from "./match.ts";
 import { meaningFinder } from "./meaning_search.ts";
 import { readQuestion } from "./question.ts";
@@ -55,7 +56,8 @@ export function createSearch(parts: SearchParts): Search {
     const relevant = query.noAbstain || isRelevant({ question, ranked, byWords, meaning, odds: second?.best });
     const hits = (relevant ? ranked.slice(0, top) : [])
       .flatMap(({ passage, score }) => hitOf(store, passage.id, toUnit(score)) ?? []);
-    return { kind, abstained: hits.length === 0, hits };
+    const known = withKnowledge(store, hits, { query, question, scope, shares: byWords.shares });
+    return { kind, abstained: known.length === 0, hits: known };
   };
 }
 

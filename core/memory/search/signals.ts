@@ -57,6 +57,14 @@ export const CONVERSATION: Signal[] = [
   ({ passage }) => passage.message && passage.text.trimEnd().endsWith("?") ? -0.4 : 0,
 ];
 
+export const GRAPH: Signal[] = [
+  // A linked note has the words that it lacks, and it has some that the other lacks.
+  ({ linkedFrom, held, fit }, { weights }) =>
+    !linkedFrom || !(held & ~linkedFrom.held)
+      ? 0
+      : 2.4 * coverage(linkedFrom.held & ~held, weights) + 5.6 * Math.max(0, linkedFrom.fit - fit),
+];
+
 export const SPEAKER: Signal[] = [
   ({ passage }, { speaker }) => passage.label === speaker ? 1.5 : 0,
   // A reply repeats the words of what it answers, at length. One that opens its thread is something it chose to save.
@@ -93,4 +101,4 @@ function nearness(time: number, { since, until }: Period): number {
   return outside > 0 ? 0.8 * Math.exp(-outside) : 1;
 }
 
-export const SIGNALS: Signal[] = [...OWN_FIT, ...CONVERSATION, ...SPEAKER, ...TIME];
+export const SIGNALS: Signal[] = [...OWN_FIT, ...CONVERSATION, ...GRAPH, ...SPEAKER, ...TIME];

@@ -1,0 +1,82 @@
+/** Adds what is known to what was said. A fact takes a passage's place only if it tells something that they do not. */
+import type { Store } from "../../home/store.ts";
+import { factsFrom } from "../facts/fact_table.ts";
+import { type Fact, Facts } from "../facts/facts.ts";
+import { memoryId, parseMemoryId } from "../memory_id.ts";
+import { answeringPaths, type Path } from "./fact_paths.ts";
+import { hitOf } from "./hits.ts";
+import type { Question } from "./question.ts";
+import type { Scope } from "./scope.ts";
+import type { Hit, Query } from "./search.ts";
+
+/** Enough for the longest chain. */
+const MAX_FACTS = 3;
+
+export interface Searching {
+  query: Query;
+  question: Question;
+  scope: Scope;
+  /** Each term's share of the question. */
+  shares: number[];
+}
+
+export function withKnowledge(store: Store, hits: Hit[], { query, question, scope, shares }: Searching): Hit[] {
+  if (!store.value("SELECT max(id) FROM facts")) return hits;
+  const { viewer, knownAt, now, asOf = Math.min(now, knownAt ?? now) } = query;
+  const facts = new Facts(store, { viewer, asOf, knownAt }, scope.origins);
+  // A search within paths asks for notes, and an archived fact was no less true at its time.
+  const paths = scope.notes ? [] : answeringPaths(facts, question, shares, query.asOf !== undefined);
+  return withFacts(facts, hits.map((hit) => annotated(facts, hit)), paths, query);
+}
+
+/** Notes which facts a passage states, and whether one of them has stopped being true. */
+function annotated(facts: Facts, hit: Hit): Hit {
+  const stated = factsFrom(facts.store, hit.id, hit.text);
+  if (stated.length === 0) return hit;
+  const visible = stated.flatMap((id) => facts.get(id) ?? []);
+  const over = visible.find((fact) => hasEnded(fact, hit));
+  const heir = over?.instead ? facts.get(over.instead) : undefined;
+  // The mark is shown as deus's own word, so a stranger's stays out of it.
+  const by = heir?.origin.trusted ? { id: memoryId("fact", heir.id), text: heir.text } : undefined;
+  return {
+    ...hit,
+    facts: [...visible.map(({ id }) => memoryId("fact", id)), ...by ? [by.id] : []],
+    outdated: over && { since: over.rejectedAt ?? over.span.until, by },
+  };
+}
+
+/** A passage that tells of the past, or that gave the end itself, is as right as it ever was. */
+function hasEnded({ status, span, statements }: Fact, { id }: Hit): boolean {
+  const { saidAt, until = Infinity } = statements.find(({ source }) => source === id) ?? { saidAt: Infinity };
+  return status === "rejected" || (status === "past" && saidAt <= span.until && span.until < until);
+}
+
+/** The passages, with the facts on `paths` before them if those settle something, and else after them. */
+function withFacts(facts: Facts, hits: Hit[], paths: Path[], query: Query): Hit[] {
+  const { top, asOf, since = -Infinity, until = Infinity, except = [] } = query;
+  const [leading, missing, spare]: Hit[][] = [[], [], []];
+  for (const fact of [...new Set(paths.flatMap((path) => path.facts))].slice(0, MAX_FACTS)) {
+    const settles = paths[0].facts.length > 1 || fact.hasRivals || asOf !== undefined;
+    const hit = factHit(facts, fact, (settles ? hits[0] : hits.at(-1))?.score ?? fact.confidence);
+    if (!hit || except.includes(hit.id) || hit.time < since || hit.time >= until) continue;
+    const isShown = fact.statements.some(({ source }) =>
+      except.includes(source) || hits.some(({ id }) => id === source)
+    );
+    (settles ? leading : isShown ? spare : missing).push(hit);
+  }
+  const room = Math.max(leading.length > 0 ? 0 : 1, top - leading.length - missing.length);
+  return [...leading, ...hits.slice(0, room), ...missing, ...spare].slice(0, top);
+}
+
+function factHit({ store }: Facts, fact: Fact, score: number): Hit | undefined {
+  const { text, origin, status, confidence, span: { from, until }, statements } = fact;
+  const { source, quote, saidAt } = statements.reduce((a, b) => b.saidAt > a.saidAt ? b : a);
+  const { kind, row } = parseMemoryId(source);
+  const passage = store.value(`SELECT id FROM passages WHERE ${kind} = ?`, row);
+  const stating = passage && hitOf(store, passage, score);
+  if (!stating) return undefined;
+  return {
+    ...{ id: memoryId("fact", fact.id), kind: "fact", ref: stating.ref, source: stating.source, time: saidAt },
+    ...{ text, score, origin, standing: { status, confidence, from, until, quote } },
+  };
+}
