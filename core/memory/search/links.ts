@@ -4,8 +4,6 @@ import { linkedNotes } from "../graph/note_links.ts";
 import { coverage, type Match } from "./match.ts";
 
 const SEEDS = 2;
-/** A note that holds this share of the question needs no other. */
-const WHOLE = 0.9;
 /** Links are read for this many notes, and of those that nothing else has found, this many are loaded. */
 const MAX_LINKS = 100;
 const MAX_LOADED = 8;
@@ -20,7 +18,7 @@ export function followLinks(
   const loaded: Match[] = [];
   for (const seed of found.slice(0, SEEDS)) {
     const { note } = seed.passage;
-    if (note === null || !seed.held || coverage(seed.held, weights) >= WHOLE) continue;
+    if (note === null || !seed.held || coverage(~seed.held, weights) === 0) continue;
     const linked = new Set(linkedNotes(store, note, MAX_LINKS));
     const absent = linked.difference(new Set([...found, ...loaded].map(({ passage }) => passage.note)));
     if (absent.size > 0) loaded.push(...load([...absent].slice(0, MAX_LOADED)));
