@@ -19,6 +19,7 @@ CREATE TABLE facts (
 ) STRICT;
 CREATE INDEX facts_by_subject ON facts (subject);
 CREATE INDEX facts_by_value ON facts (value, attribute) WHERE is_relation;
+CREATE INDEX denials ON facts (attribute, value, is_relation) WHERE negated;
 
 -- One occasion on which a fact was stated. The source is a message's or a note's public id.
 CREATE TABLE statements (

@@ -7,7 +7,7 @@ import type { Claim } from "./claim.ts";
 import { findFact } from "./fact_table.ts";
 import type { Fact, Facts } from "./facts.ts";
 
-const POSTINGS = 64;
+export const POSTINGS = 64;
 
 /** The newest facts that hold any of these stems or phrases of stems, and also one of `names`, if that is given. */
 export function factsHolding(store: Store, terms: string[], names?: string[]): number[] {
@@ -19,6 +19,15 @@ export function factsHolding(store: Store, terms: string[], names?: string[]): n
          (SELECT rowid AS id FROM fact_words WHERE fact_words MATCH ? ORDER BY rowid DESC LIMIT ${POSTINGS})`,
       names ? `${anyOf(terms)} AND ${anyOf(names)}` : anyOf(terms),
     )!,
+  );
+}
+
+/** Those of `ids` that have one of these keys as their subject or their value, and whether each leads on. */
+export function factsTouching(store: Store, ids: number[], keys?: string[]): { id: number; isRelation: number }[] {
+  return store.all(
+    `SELECT f.id, is_relation AS isRelation FROM json_each(?1) j CROSS JOIN facts f ON f.id = j.value
+     WHERE ?2 IS NULL OR subject IN (SELECT value FROM json_each(?2)) OR f.value IN (SELECT value FROM json_each(?2))`,
+    ...[JSON.stringify(ids), keys && JSON.stringify(keys)],
   );
 }
 

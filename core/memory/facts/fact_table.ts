@@ -105,12 +105,9 @@ export function statementsOf(store: Store, fact: number): Statement[] {
   }));
 }
 
-/** The facts that a message or a note states, or only those that it states in this `passage`. */
-export function factsFrom(store: Store, source: string, passage?: string): number[] {
-  return store.all<{ fact: number }>(
-    "SELECT fact FROM statements WHERE source = ?1 AND (?2 IS NULL OR instr(?2, quote))",
-    ...[source, passage],
-  ).map(({ fact }) => fact);
+/** The facts that a message or a note states. */
+export function factsFrom(store: Store, source: string): number[] {
+  return store.all<{ fact: number }>("SELECT fact FROM statements WHERE source = ?", source).map(({ fact }) => fact);
 }
 
 /** Records whether two facts exclude each other, whatever their attributes suggest. Either may have gone. */

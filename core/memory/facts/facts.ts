@@ -34,7 +34,6 @@ export interface Fact extends Claim, Warmth {
   disputedBy: number[];
   /** If it does not hold: the rival that does. */
   instead?: number;
-  hasRivals: boolean;
   rejectedAt?: number;
   confidence: number;
   /** In the order of learning. */
@@ -93,10 +92,18 @@ export class Facts {
     return this.#load(id) !== undefined;
   }
 
-  /** Whether one of these keys is the fact's subject or its value. */
-  touches(id: number, keys: string[]): boolean {
-    const row = this.store.get<Row>("SELECT subject, value FROM facts WHERE id = ?", id);
-    return keys.some((key) => key === row?.subject || key === row?.value);
+  /** The facts that a passage of `source` states. Most have nothing that could end them, which is quick to tell. */
+  statedIn(source: string, passage: string): { id: number; mayEnd: number }[] {
+    return this.store.all(
+      `SELECT f.id, holds <> 'many' OR negated OR rejected_at NOT NULL
+         OR EXISTS (SELECT 1 FROM statements WHERE fact = f.id AND until NOT NULL)
+         OR EXISTS (SELECT 1 FROM rivalries WHERE fact = f.id)
+         OR EXISTS (SELECT 1 FROM facts WHERE negated AND attribute = f.attribute AND (value = f.value OR is_relation))
+         AS mayEnd
+       FROM statements s JOIN facts f ON f.id = s.fact
+       WHERE source = ? AND instr(?, quote) AND learned_at <= ? AND f.origin IN (SELECT value FROM json_each(?))`,
+      ...[source, passage, this.#knownAt, this.origins],
+    );
   }
 
   /** Every fact, the last learned first. */
@@ -127,7 +134,6 @@ export class Facts {
       status: rejected ? "rejected" : holding ? standingAgainst(fact, rivals) : span.from > asOf ? "future" : "past",
       disputedBy: holding ? rivals.map((rival) => rival.id) : [],
       instead: holding ? undefined : rivals[0]?.id,
-      hasRivals: this.#rivalsOf(fact).length > 0,
       rejectedAt: rejected ? fact.rejectedAt! : undefined,
       confidence: Math.min(MAX_CONFIDENCE, Math.round(confidence * 100) / 100),
       archived: fact.archived ?? undefined,

@@ -2,7 +2,7 @@
  * Finds the facts that answer a question: one, or a chain through the graph in which each link accounts for more of
  * the question's words, as for "where does my sister's husband work?".
  */
-import { factsHolding } from "../facts/fact_search.ts";
+import { factsHolding, factsTouching, POSTINGS } from "../facts/fact_search.ts";
 import { stemsOfClaim } from "../facts/fact_table.ts";
 import { type Fact, type Facts, isTrue } from "../facts/facts.ts";
 import { keyOf, OWNER_KEY } from "../graph/names.ts";
@@ -42,26 +42,49 @@ export interface Path {
   at?: string;
 }
 
+interface Term {
+  /** Its stem, and that of the attribute which it may ask for. */
+  spellings: string[];
+  share: number;
+  /** The newest facts that hold it. */
+  holders: number[];
+}
+
 /** The paths that account for most of the question, equally well. `shares` weighs its terms. */
 export function answeringPaths(facts: Facts, question: Question, shares: number[], archivedToo: boolean): Path[] {
-  if (question.terms.length > MAX_TERMS) return [];
-  const spellings = question.terms.map((term) => [term, ATTRIBUTE_FOR.get(term) ?? []].flat());
+  const terms = termsOf(facts, question, shares);
+  if (!terms) return [];
   const share = ({ held }: Path): number => coverage(held, shares);
   const isWanted = (fact: Fact): boolean => (archivedToo || !fact.archived) && isAskedFor(fact, question);
   const found: Path[] = [];
   let open = starts(facts, question);
   for (let hop = 0; hop < MAX_HOPS && open.length > 0; hop++) {
-    const longer = open.flatMap((path) => {
-      const terms = spellings.map((each, term) => path.held >> term & 1 || !shares[term] ? [] : each);
-      return nextFacts(facts, path, terms, shares, isWanted)
-        .map((fact) => extend(facts, path, fact, spellings));
-    });
+    const longer = open.flatMap((path) =>
+      nextFacts(facts, path, terms, TELLING_SHARE - share(path)).filter(isWanted).take(BREADTH).toArray()
+        .map((fact) => extend(facts, path, fact, terms.map(({ spellings }) => spellings)))
+    );
     found.push(...longer);
     open = longer.filter(({ at }) => at).sort((a, b) => share(b) - share(a)).slice(0, BREADTH);
   }
   const best = Math.max(TELLING_SHARE, ...found.map(share));
   const fullest = found.filter((path) => share(path) >= best);
   return fullest.filter((path) => path.facts.length === fullest[0].facts.length);
+}
+
+/** Undefined as soon as it is plain that all facts together lack too much of the question. */
+function termsOf({ store }: Facts, question: Question, shares: number[]): Term[] | undefined {
+  if (question.terms.length > MAX_TERMS) return undefined;
+  const terms = question.terms.map((stem, i): Term => ({
+    spellings: [stem, ATTRIBUTE_FOR.get(stem) ?? []].flat(),
+    share: shares[i],
+    holders: [],
+  }));
+  let reachable = 1;
+  for (const term of terms.filter(({ share }) => share > 0).sort((a, b) => b.share - a.share)) {
+    term.holders = factsHolding(store, term.spellings);
+    if (term.holders.length === 0 && (reachable -= term.share) < TELLING_SHARE) return undefined;
+  }
+  return terms;
 }
 
 function starts({ store }: Facts, { words, terms, about }: Question): Path[] {
@@ -77,32 +100,29 @@ function starts({ store }: Facts, { words, terms, about }: Question): Path[] {
   return named.length > 0 ? named : [{ facts: [], held: 0 }];
 }
 
-/** The facts at the path's end that hold the most of the terms that it lacks. One that is over gives way to its heir. */
-function nextFacts(
-  facts: Facts,
-  { at, facts: taken }: Path,
-  terms: string[][],
-  shares: number[],
-  isWanted: (fact: Fact) => boolean,
-): Fact[] {
+/**
+ * The facts at the path's end that lead on or that add the `needed` share, by how much they add. One that is over
+ * brings its heir.
+ */
+function* nextFacts(facts: Facts, { at, held, facts: taken }: Path, terms: Term[], needed: number): Generator<Fact> {
+  const { store } = facts;
   const keys = at === undefined ? undefined : facts.keysOf(at);
   const names = keys?.map((key) => key.split(" ").map(stemOf).join(" "));
-  const weights = new Map<number, number>();
-  terms.forEach((spellings, term) => {
-    for (const id of factsHolding(facts.store, spellings, names)) {
-      weights.set(id, (weights.get(id) ?? 0) + shares[term]);
-    }
-  });
-  const next = new Map<number, Fact>();
-  for (const [id] of [...weights].sort((a, b) => b[1] - a[1] || b[0] - a[0])) {
-    if (next.size >= BREADTH) break;
-    if (keys && !facts.touches(id, keys) || taken.some((fact) => fact.id === id)) continue;
+  const adds = new Map<number, number>();
+  for (const { spellings, share, holders } of terms.filter((_, term) => !(held >> term & 1))) {
+    const ids = names && holders.length === POSTINGS ? factsHolding(store, spellings, names) : holders;
+    for (const id of ids) adds.set(id, (adds.get(id) ?? 0) + share);
+  }
+  const ids = factsTouching(store, [...adds.keys()], keys)
+    .filter(({ id, isRelation }) => isRelation || adds.get(id)! >= needed)
+    .map(({ id }) => id).sort((a, b) => adds.get(b)! - adds.get(a)! || b - a);
+  const seen = new Set(taken);
+  for (const id of ids) {
     const fact = facts.get(id);
     for (const each of [fact, fact?.instead && facts.get(fact.instead)]) {
-      if (each && isWanted(each)) next.set(each.id, each);
+      if (each && seen.size < seen.add(each).size) yield each;
     }
   }
-  return [...next.values()];
 }
 
 /** A question that names a period wants what held then. */

@@ -1,6 +1,5 @@
 /** Adds what is known to what was said. A fact takes a passage's place only if it tells something that they do not. */
 import type { Store } from "../../home/store.ts";
-import { factsFrom } from "../facts/fact_table.ts";
 import { type Fact, Facts } from "../facts/facts.ts";
 import { memoryId, parseMemoryId } from "../memory_id.ts";
 import { answeringPaths, type Path } from "./fact_paths.ts";
@@ -31,16 +30,15 @@ export function withKnowledge(store: Store, hits: Hit[], { query, question, scop
 
 /** Notes which facts a passage states, and whether one of them has stopped being true. */
 function annotated(facts: Facts, hit: Hit): Hit {
-  const stated = factsFrom(facts.store, hit.id, hit.text);
+  const stated = facts.statedIn(hit.id, hit.text);
   if (stated.length === 0) return hit;
-  const visible = stated.flatMap((id) => facts.get(id) ?? []);
-  const over = visible.find((fact) => hasEnded(fact, hit));
+  const over = stated.flatMap(({ id, mayEnd }) => mayEnd && facts.get(id) || []).find((fact) => hasEnded(fact, hit));
   const heir = over?.instead ? facts.get(over.instead) : undefined;
   // The mark is shown as deus's own word, so a stranger's stays out of it.
   const by = heir?.origin.trusted ? { id: memoryId("fact", heir.id), text: heir.text } : undefined;
   return {
     ...hit,
-    facts: [...visible.map(({ id }) => memoryId("fact", id)), ...by ? [by.id] : []],
+    facts: [...stated.map(({ id }) => memoryId("fact", id)), ...by ? [by.id] : []],
     outdated: over && { since: over.rejectedAt ?? over.span.until, by },
   };
 }
@@ -51,21 +49,26 @@ function hasEnded({ status, span, statements }: Fact, { id }: Hit): boolean {
   return status === "rejected" || (status === "past" && saidAt <= span.until && span.until < until);
 }
 
-/** The passages, with the facts on `paths` before them if those settle something, and else after them. */
+/**
+ * Facts that settle the question go first: a chain, what held at a given time, or what has replaced one of the passages.
+ * Where the list is full and already has such a fact's source, that moves up in its place.
+ */
 function withFacts(facts: Facts, hits: Hit[], paths: Path[], query: Query): Hit[] {
   const { top, asOf, since = -Infinity, until = Infinity, except = [] } = query;
   const [leading, missing, spare]: Hit[][] = [[], [], []];
   for (const fact of [...new Set(paths.flatMap((path) => path.facts))].slice(0, MAX_FACTS)) {
-    const settles = paths[0].facts.length > 1 || fact.hasRivals || asOf !== undefined;
-    const hit = factHit(facts, fact, (settles ? hits[0] : hits.at(-1))?.score ?? fact.confidence);
+    const hit = factHit(facts, fact, hits.at(-1)?.score ?? fact.confidence);
     if (!hit || except.includes(hit.id) || hit.time < since || hit.time >= until) continue;
-    const isShown = fact.statements.some(({ source }) =>
-      except.includes(source) || hits.some(({ id }) => id === source)
-    );
-    (settles ? leading : isShown ? spare : missing).push(hit);
+    const source = hits.find((each) => each.facts?.includes(hit.id) && each.outdated?.by?.id !== hit.id);
+    if (paths[0].facts.length > 1 || asOf !== undefined || hits.some(({ outdated }) => outdated?.by?.id === hit.id)) {
+      const isFull = hits.length + leading.length >= top;
+      leading.push({ ...source && isFull ? source : hit, score: hits[0]?.score ?? hit.score });
+    } else if (source || fact.statements.some(({ source }) => except.includes(source))) spare.push(hit);
+    else missing.push(hit);
   }
-  const room = Math.max(leading.length > 0 ? 0 : 1, top - leading.length - missing.length);
-  return [...leading, ...hits.slice(0, room), ...missing, ...spare].slice(0, top);
+  const seen = new Set<string>();
+  const first = [...leading, ...hits].filter(({ id }) => seen.size < seen.add(id).size);
+  return [...first.slice(0, Math.max(1, leading.length, top - missing.length)), ...missing, ...spare].slice(0, top);
 }
 
 function factHit({ store }: Facts, fact: Fact, score: number): Hit | undefined {
