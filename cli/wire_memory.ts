@@ -4,6 +4,8 @@ import type { Home } from "../core/home/home.ts";
 import type { Log, Progress } from "../core/home/log.ts";
 import type { Search } from "../core/memory/search/search.ts";
 import { createSearch } from "../core/memory/search/searcher.ts";
+import { withTree } from "../core/memory/tree/opening.ts";
+import { createTreeSearch, type TreeSearch } from "../core/memory/tree/tree_search.ts";
 import { catchUp, isNearlyCaughtUp } from "../core/memory/vectors/catch_up.ts";
 import { graphSearch, scanningSearch } from "../core/memory/vectors/vector_search.ts";
 import type { Embedder } from "../core/models/embedder.ts";
@@ -29,6 +31,7 @@ export interface MemoryOptions {
 
 export interface Memory extends AsyncDisposable {
   search: Search;
+  searchTree: TreeSearch;
   /** Completes the vectors, and returns how many it made. Without a working embedder it warns, and keywords still work. */
   catchUp(signal?: AbortSignal): Promise<number>;
   /** `catchUp`, if that is quick. */
@@ -45,6 +48,8 @@ export function wireMemory(home: Home, options: MemoryOptions): Memory {
     ? localReranker(modelSource(home, options), threads(options))
     : undefined;
   const nearest = (options.longLived ? graphSearch : scanningSearch)(store, paths.index);
+  const parts = { store, zone: home.config.timezone, embedder, reranker, nearest, warn: log.warn };
+  const searchTree = createTreeSearch(parts);
 
   async function complete(signal?: AbortSignal): Promise<number> {
     try {
@@ -57,7 +62,8 @@ export function wireMemory(home: Home, options: MemoryOptions): Memory {
   }
 
   return {
-    search: createSearch({ store, zone: home.config.timezone, embedder, reranker, nearest, warn: log.warn }),
+    search: withTree(createSearch(parts), searchTree),
+    searchTree,
     catchUp: complete,
     async catchUpInPassing() {
       if (embedder && isNearlyCaughtUp(store, embedder.model)) await complete();

@@ -44,7 +44,7 @@ export async function openTurn(
   const burst = said.filter(({ speaker, time }) => speaker === message.speaker && message.time - time < LATE_MS);
   const text = burst.map(({ text }) => text).join("\n");
   const except = [...memoriesInView(store, conversation.id), ...heard.map(({ id }) => id)];
-  const memories = await recall(agent, { audience, text, tainted, except });
+  const memories = await recall(agent, { audience, text, tainted, except, opening: since === 0 });
 
   agent.gate.expire();
   const now = agent.clock();

@@ -13,12 +13,14 @@ export interface RecallRequest {
   text: string;
   tainted: boolean;
   except: string[];
+  /** Whether it starts a conversation. */
+  opening?: boolean;
 }
 
 /** The memories to show with a message, oldest first. Nothing untrusted is brought into a clean conversation. */
-export async function recall(agent: Agent, { audience, text, tainted, except }: RecallRequest): Promise<Hit[]> {
+export async function recall(agent: Agent, { audience, tainted, ...asked }: RecallRequest): Promise<Hit[]> {
   const viewer = { ...viewerOf(agent.home.store, audience), trustedOnly: !tainted };
-  const hits = await agent.search({ text, viewer, top: MAX_MEMORIES, now: agent.clock(), except })
+  const hits = await agent.search({ ...asked, viewer, top: MAX_MEMORIES, now: agent.clock() })
     .then(({ hits }) => hits, (error) => {
       agent.log.warn(`Answering without recall: ${messageOf(error)}`);
       return [];

@@ -37,7 +37,7 @@ export async function takeTaskTurn(agent: Agent, scheduled: Scheduled, watcher: 
 
 async function open(agent: Agent, { task, run, audience }: Scheduled): Promise<Turn> {
   const { store, config: { timezone } } = agent.home;
-  const memories = await recall(agent, { audience, text: task.text, tainted: false, except: [] });
+  const memories = await recall(agent, { audience, text: task.text, tainted: false, except: [], opening: true });
   const now = agent.clock();
   const context = [
     ...situation(audience, memories, now, timezone),

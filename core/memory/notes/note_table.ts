@@ -5,6 +5,7 @@ import { saveLinks } from "../graph/note_links.ts";
 import { memoryId } from "../memory_id.ts";
 import { originById } from "../origins.ts";
 import { addPassage, movePassage, type NotePassage, passagesOfNote, removePassage } from "../passages.ts";
+import { saveTreeKeys } from "../tree/tree_table.ts";
 import type { Note } from "./parse_note.ts";
 
 export interface Folder {
@@ -86,6 +87,7 @@ export function saveNote(
       else if (same.line !== passage.line) movePassage(store, same.id, passage.line);
     }
     for (const stale of [...old.values()].flat()) removePassage(store, stale.id);
+    saveTreeKeys(store, id, note.tree);
     saveLinks(store, id, note, origin, note.time ?? modified);
     if (known) {
       followNote(

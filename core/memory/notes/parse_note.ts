@@ -5,6 +5,7 @@ import { parseTime } from "../../home/time.ts";
 import { chunkText } from "../chunks.ts";
 import { type Linking, wikilinksIn } from "../graph/note_links.ts";
 import type { PassageText } from "../passages.ts";
+import { EDGE_KEYS, isPlainlyLink, type TreeKeys, treeKeysOf } from "../tree/tree_keys.ts";
 import { dateIn } from "./note_date.ts";
 
 export interface Note extends Linking {
@@ -12,6 +13,8 @@ export interface Note extends Linking {
   privacy?: Privacy;
   /** The day that it is about, if its front matter or its name says. */
   time?: number;
+  /** Absent if the tree leaves it out. */
+  tree?: TreeKeys;
   warnings: string[];
 }
 
@@ -41,12 +44,17 @@ export function parseNote(path: string, text: string, zone: string, dailyFormat?
   const names = [[...titles, ...aliases], tags].map((names) => [...new Set(names)].join(", "));
   const title = names.map((list) => list.slice(0, MAX_LABEL_PART)).join(" ").trim();
 
-  const details = Object.entries(properties).filter(([key, value]) => !NOT_CONTENT.includes(key) && value)
+  const tree = treeKeysOf(path, properties);
+  const { description = "" } = tree ?? {};
+  const notContent = [...NOT_CONTENT, ...EDGE_KEYS.filter((key) => tree?.[key]?.every(isPlainlyLink))];
+  const details = Object.entries(properties)
+    .filter(([key, value]) => !notContent.includes(key) && value && flatten(value).trim() !== description)
     .map(([key, value]) => `${key}: ${flatten(value)}`)
     // Aliases and tags that the label has no room for must still be found.
     .concat(names.filter((list) => list.length > MAX_LABEL_PART)).join("\n");
   const passages = [
-    ...chunkText(details).map(({ text }) => ({ label: title, text, line: 1 })),
+    // The description stands alone, so that the tree has a vector of nothing else.
+    ...[description, details].flatMap((text) => chunkText(text)).map(({ text }) => ({ label: title, text, line: 1 })),
     ...sections.flatMap(({ headings, lines, start }) => {
       const label = [title, ...headings.filter((heading) => !titles.includes(heading))].join(" › ");
       return chunkText(lines.join("\n")).map(({ text, line }) => ({ label, text, line: offset + start + line + 1 }));
@@ -57,6 +65,7 @@ export function parseNote(path: string, text: string, zone: string, dailyFormat?
     names: [...new Set([...titles, ...aliases])],
     links: wikilinksIn(text),
     privacy,
+    tree,
     time: [flatten(properties.date), dateIn(name, dailyFormat), flatten(properties.created), dateIn(path)]
       .map((date = "") => parseTime(date, zone) ?? parseTime(dateIn(date, dailyFormat) ?? "", zone))
       .find((time) => time !== undefined),

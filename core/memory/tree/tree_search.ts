@@ -1,0 +1,122 @@
+/** A question put to the indexed tree. */
+import { quantize } from "../../../wasm/record.ts";
+import { messageOf } from "../../home/errors.ts";
+import type { Store } from "../../home/store.ts";
+import { loadPassages } from "../search/candidates.ts";
+import { gather } from "../search/gather.ts";
+import { hitOf } from "../search/hits.ts";
+import { KeywordSearch } from "../search/keyword_search.ts";
+import { withKnowledge } from "../search/knowledge.ts";
+import { type Match, matcher, type Meaning } from "../search/match.ts";
+import { meaningFinder } from "../search/meaning_search.ts";
+import { readQuestion } from "../search/question.ts";
+import { scopeOf } from "../search/scope.ts";
+import type { Hit, Query } from "../search/search.ts";
+import type { SearchParts } from "../search/searcher.ts";
+import { vectorSpace } from "../vectors/vector_table.ts";
+import { place } from "./placement.ts";
+import { lineOf, type Node, type Tree } from "./tree.ts";
+import { type IndexedNote, indexedProfile, loadTree, passagesOf } from "./tree_table.ts";
+import { type Bar, type Reached, walk } from "./walk.ts";
+
+/** First messages seldom use a note's own words, so meaning counts for most, unless the words alone fit better. */
+const KEYWORD_SHARE = 0.15;
+
+/** Both keep about nine in ten of the answers that the walk finds on the benchmark's tuning questions, or more. */
+const BY_MEANING: Bar = { enough: 0.57, unrelated: 0.2 };
+const BY_KEYWORDS: Bar = { enough: 0.15, unrelated: 0 };
+
+export interface TreeHit extends Hit {
+  via: Reached<IndexedNote>["via"];
+  /** The note that a sideways edge left. */
+  from?: string;
+  /** The paths from the root down to it. */
+  trail: string[];
+  placed: boolean;
+}
+
+export interface TreeAnswer {
+  /** Absent if the vault has no root, or the viewer may not see it. */
+  root?: Node<IndexedNote>;
+  hits: TreeHit[];
+}
+
+export type TreeSearch = (query: Query) => Promise<TreeAnswer>;
+
+export function createTreeSearch(parts: SearchParts): TreeSearch {
+  const { store, zone, nearest } = parts;
+  return async (query) => {
+    const tree = loadTree(store, query.viewer);
+    const { root } = tree;
+    if (!root || !query.text.trim()) return { root, hits: [] };
+    const nodes = new Map(tree.nodes.map((node) => [node.id, node]));
+    const allowed = scopeOf(store, query);
+    const scope = { ...allowed, notes: allowed.notes?.filter((id) => nodes.has(id)) ?? [...nodes.keys()] };
+    // "Tonight" says when the answer is wanted, and not when a note was written.
+    const question = { ...readQuestion(query.text, query.now, zone), periods: [] };
+    const byWords = new KeywordSearch(store, question, scope.except);
+    const meaning = await meaningOf(question.text, parts);
+    // Words that no note has keep their share, or one chance word would be the whole question.
+    const probe = { terms: question.terms, weights: byWords.shares, meaning };
+    const finders = [byWords.best, ...meaning ? [meaningFinder(store, nearest, meaning)] : []];
+    const found = Map.groupBy(gather({ store, scope, question, probe, finders, top: 0 }), (it) => it.passage.note!);
+    const leads = [...found.keys()].map((id) => nodes.get(id)!);
+    placeIndexed(store, tree, leads);
+
+    const match = matcher(probe);
+    const fit = ({ keywords, closeness }: Match): number =>
+      Math.max(keywords, meaning ? KEYWORD_SHARE * keywords + (1 - KEYWORD_SHARE) * closeness : 0);
+    const readings = new Map<number, { description?: Match; content?: Match }>();
+    const read = ({ id, description }: IndexedNote): { description?: Match; content?: Match } =>
+      readings.getOrInsertComputed(id, () => {
+        const opening = [...passagesOf(store, id).map((passage) => passage.id), description ?? 0];
+        const matches = [...found.get(id) ?? [], ...loadPassages(store, opening, allowed).map(match)];
+        return {
+          description: matches.find(({ passage }) => passage.id === description),
+          content: matches.filter(({ passage }) => passage.id !== description).sort((a, b) => fit(b) - fit(a))[0],
+        };
+      });
+
+    const reached = walk(root, leads, (node) => {
+      const { description, content } = read(node);
+      return { description: description ? fit(description) : 0, content: content ? fit(content) : 0 };
+    }, meaning ? BY_MEANING : BY_KEYWORDS);
+    const hits = reached.values().flatMap(({ node, score, via, from }): TreeHit[] => {
+      const { description, content = description } = read(node);
+      const hit = content && hitOf(store, content.passage.id, Math.min(1, score));
+      if (!hit) return [];
+      placeIndexed(store, tree, [node]);
+      const text = description && description !== content ? `${description.passage.text}\n${hit.text}` : hit.text;
+      return [{
+        ...hit,
+        text,
+        via,
+        from: from?.path,
+        trail: lineOf(node).map(({ path }) => path),
+        placed: node.placed,
+      }];
+    });
+    const best = hits.take(query.top).toArray();
+    // Within a scope of notes this adds no hit, and only marks what is outdated.
+    const known = withKnowledge(store, best, { query, question, scope, shares: byWords.shares });
+    return { root, hits: best.map((hit) => ({ ...hit, ...known.find(({ id }) => id === hit.id) })) };
+  };
+}
+
+export function placeIndexed(store: Store, tree: Tree<IndexedNote>, wanted: Node<IndexedNote>[]): void {
+  place(tree, wanted, { profileOf: (note) => indexedProfile(store, note), calibration: vectorSpace(store) });
+}
+
+async function meaningOf(text: string, { store, embedder, warn }: SearchParts): Promise<Meaning | undefined> {
+  try {
+    if (!embedder) throw new Error("no embedder is configured");
+    const space = vectorSpace(store);
+    if (space?.model !== embedder.model) throw new Error(`\`deus memory index\` has yet to run ${embedder.model}`);
+    const vector = await embedder.embedQuery(text);
+    if (vector.length !== space.dimensions) throw new Error(`${space.model} has changed since it made the vectors`);
+    return { space, vector: quantize(vector) };
+  } catch (error) {
+    warn(`Searching by keywords only: ${messageOf(error)}.`);
+    return undefined;
+  }
+}
