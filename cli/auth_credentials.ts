@@ -30,19 +30,47 @@ const ACCEPTED: Standing = { state: "ok", detail: "Accepted." };
 export function credentialsOf(home: Home): Map<string, Credential> {
   const channels = [...knownChannels(home)].filter(([name]) => name !== "gmail")
     .map(([name, known]) => [name, channel(home, name, known)] as const);
-  return new Map([["anthropic", anthropic(home)], ["google", google(home)], ...channels, ["brave", BRAVE]]);
+  return new Map([["anthropic", anthropic(home)], ["gemini", gemini(home)], ["google", google(home)], ...channels, [
+    "brave",
+    BRAVE,
+  ]]);
 }
 
 function anthropic(home: Home): Credential {
-  const tryKey = async (key: string, signal: AbortSignal): Promise<void> =>
-    await (await import("./auth_anthropic.ts")).checkAnthropicKey(home, key, signal);
+  return modelKey(
+    home,
+    "ANTHROPIC_API_KEY",
+    "https://console.anthropic.com",
+    async (key, signal) => await (await import("./auth_anthropic.ts")).checkAnthropicKey(home, key, signal),
+  );
+}
+
+function gemini(home: Home): Credential {
+  return modelKey(
+    home,
+    "GEMINI_API_KEY",
+    "https://aistudio.google.com/apikey",
+    async (apiKey, signal) =>
+      await (await import("../core/models/gemini.ts")).checkGeminiKey(
+        { apiKey, baseUrl: home.config.gemini.base_url },
+        signal,
+      ),
+  );
+}
+
+function modelKey(
+  { secrets }: Home,
+  variable: keyof Secrets,
+  issuer: string,
+  tryKey: (key: string, signal: AbortSignal) => Promise<void>,
+): Credential {
   return {
-    variables: ["ANTHROPIC_API_KEY"],
-    check: (signal) => tryKey(home.secrets.ANTHROPIC_API_KEY!, signal).then(() => ACCEPTED),
+    variables: [variable],
+    check: (signal) => tryKey(secrets[variable]!, signal).then(() => ACCEPTED),
     async renew(dialog) {
-      const key = await askForKey(dialog, "ANTHROPIC_API_KEY", "https://console.anthropic.com");
+      const key = await askForKey(dialog, variable, issuer);
       await withinDeadline((signal) => tryKey(key, signal), dialog.signal);
-      return { ANTHROPIC_API_KEY: key };
+      return { [variable]: key };
     },
   };
 }

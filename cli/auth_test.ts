@@ -49,9 +49,9 @@ Deno.test("auth checks every credential at its service, and exits 1 if one is br
   const sound = await deus.json("auth");
   assert.equal(
     states(sound),
-    "anthropic ok, google ok, telegram ok, slack ok, discord ok, whatsapp unchecked, brave unchecked",
+    "anthropic ok, gemini unset, google ok, telegram ok, slack ok, discord ok, whatsapp unchecked, brave unchecked",
   );
-  const [claude, { account, covers }] = sound.credentials;
+  const [claude, , { account, covers }] = sound.credentials;
   assert.deepEqual([claude.from_environment, account, covers], [["ANTHROPIC_API_KEY"], ACCOUNT, ["Gmail", "Calendar"]]);
 
   using home = await openHome({ DEUS_HOME: deus.home });
@@ -193,5 +193,5 @@ Deno.test("removing the Gmail channel leaves the sign-in to the calendar, and sa
   save(deus, google.env);
   assert.match((await deus.run(["channel", "remove", "gmail"])).stdout, /is kept for the calendar/);
   assert.deepEqual((await deus.json("channel", "list")).channels, []);
-  assert.equal((await deus.json("auth")).credentials[1].state, "ok");
+  assert.equal((await deus.json("auth")).credentials[2].state, "ok");
 });

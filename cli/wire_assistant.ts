@@ -1,15 +1,14 @@
 /** Puts the assistant together from the settings. */
-import type { Agent, Models } from "../core/agent/agent.ts";
+import type { Agent } from "../core/agent/agent.ts";
 import { Gate } from "../core/gate/gate.ts";
 import type { Home } from "../core/home/home.ts";
 import type { Log } from "../core/home/log.ts";
 import { seedVault } from "../core/home/vault.ts";
 import { Assistant } from "../core/host/assistant.ts";
 import type { Search } from "../core/memory/search/search.ts";
-import type { ChatModel } from "../core/models/chat.ts";
-import { withRetries } from "../core/models/retry.ts";
 import { ContainerPool } from "../core/sandbox/container_pool.ts";
 import { NO_RUNTIME, Runtime } from "../core/sandbox/runtime.ts";
+import { wireModels } from "./wire_models.ts";
 import { wireTools } from "./wire_tools.ts";
 
 export interface Wired extends AsyncDisposable {
@@ -30,9 +29,10 @@ export async function wireAssistant(home: Home, log: Log, search: Search, onReme
   let owned = new AsyncDisposableStack();
   async function rewire(current: Home): Promise<void> {
     const fresh = new AsyncDisposableStack();
-    const models = await wireModels(current, log);
-    const tools = await wireTools({ ...agent, home: current, models, owned: fresh });
-    Object.assign(agent, { home: current, gate: new Gate(current, clock), models, tools });
+    const { chat, utility } = await wireModels(current, log);
+    const models = chat && utility && { chat, utility };
+    const tools = await wireTools({ ...agent, home: current, models, utility, owned: fresh });
+    Object.assign(agent, { home: current, gate: new Gate(current, clock), models, utility, tools });
     await using _old = owned;
     owned = fresh;
   }
@@ -46,21 +46,4 @@ export async function wireAssistant(home: Home, log: Log, search: Search, onReme
     [Symbol.asyncDispose]: async () =>
       void await Promise.all([owned.disposeAsync(), containers?.[Symbol.asyncDispose]()]),
   };
-}
-
-/** Claude answers if there is a key, and a local model does the rest if there is one. Each stands in for the other. */
-async function wireModels({ config: { anthropic, ollama }, secrets }: Home, log: Log): Promise<Models | undefined> {
-  let local: ChatModel | undefined;
-  if (ollama.model) {
-    const { ollamaChat } = await import("../core/models/ollama_chat.ts");
-    local = withRetries(
-      ollamaChat({ host: ollama.host, model: ollama.model, contextTokens: ollama.context_tokens }, log.warn),
-    );
-  }
-  const apiKey = secrets.ANTHROPIC_API_KEY;
-  if (!apiKey) return local && { chat: local, utility: local };
-  const { anthropicChat } = await import("../core/models/anthropic.ts");
-  const claude = (model: string): ChatModel =>
-    withRetries(anthropicChat({ apiKey, baseUrl: anthropic.base_url, model, contextTokens: anthropic.context_tokens }));
-  return { chat: claude(anthropic.model), utility: local ?? claude(anthropic.utility_model) };
 }

@@ -20,8 +20,10 @@ export interface Agent {
   tools: Tool[];
   /** Absent if there is no container runtime. */
   sandbox?: Sandbox;
-  /** `chat` answers, and `utility` does the work that nobody reads. Absent if none is configured. */
+  /** `chat` answers, and `utility` does the work that nobody reads. Absent if there is no chat model. */
   models?: Models;
+  /** The same as `models.utility`, but there even if nothing can chat. */
+  utility?: ChatModel;
 }
 
 export interface Models {

@@ -55,6 +55,11 @@ export const ConfigSchema = z.strictObject({
     utility_model: text.default("claude-haiku-5-5"),
     context_tokens: count.min(4096).default(200_000),
   }),
+  gemini: section({
+    base_url: url.default("https://generativelanguage.googleapis.com"),
+    model: text.default("gemini-3.5-flash-lite"),
+    context_tokens: count.min(4096).default(200_000),
+  }),
   ollama: section({
     host: text.default("http://127.0.0.1:11434"),
     model: text.optional(),
@@ -68,6 +73,10 @@ export const ConfigSchema = z.strictObject({
     folder: text.optional(),
     rerank: z.boolean().optional(),
   }).transform((it) => ({ ...it, rerank: it.rerank ?? (it.provider === "local" && it.model === "english") })),
+  extraction: section({
+    automatic: z.boolean().default(true),
+    quiet_minutes: z.number("expected a number").nonnegative().default(10),
+  }),
   notes: section({
     exclude: z.array(text).default([]),
     privacy: z.record(text, z.enum(PRIVACY_LEVELS)).default({}),
@@ -143,6 +152,7 @@ export const VARIABLES: Record<string, string> = {
   "log_level": "LOG_LEVEL",
   "chat.idle_reset_hours": "SESSION_IDLE_RESET_HOURS",
   "anthropic.base_url": "ANTHROPIC_BASE_URL",
+  "gemini.base_url": "GEMINI_BASE_URL",
   "ollama.host": "OLLAMA_HOST",
   "ollama.model": "OLLAMA_MODEL",
   "ollama.embed_model": "OLLAMA_EMBED_MODEL",

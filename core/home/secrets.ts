@@ -3,6 +3,7 @@ import type { Environment } from "./paths.ts";
 
 const NAMES = [
   "ANTHROPIC_API_KEY",
+  "GEMINI_API_KEY",
   "TELEGRAM_BOT_TOKEN",
   "SLACK_BOT_TOKEN",
   "SLACK_APP_TOKEN",

@@ -1,4 +1,5 @@
 import Anthropic from "@anthropic-ai/sdk";
+import { transformJSONSchema } from "@anthropic-ai/sdk/lib/transform-json-schema";
 import { rootCauseOf } from "../home/errors.ts";
 import { type Block, type ChatMessage, type ChatModel, type Completion, ModelError } from "./chat.ts";
 
@@ -29,7 +30,7 @@ export function anthropicChat({ apiKey, baseUrl, model, contextTokens }: Anthrop
     name: model,
     hosted: true,
     contextTokens,
-    async complete({ system, messages, tools, signal, onText }) {
+    async complete({ system, messages, tools, format, signal, onText }) {
       try {
         const stream = client.messages.stream({
           model,
@@ -37,6 +38,8 @@ export function anthropicChat({ apiKey, baseUrl, model, contextTokens }: Anthrop
           // One mark caches the tools and the system prompt across conversations, and one this conversation so far.
           system: [{ type: "text", text: system, cache_control: { type: "ephemeral" } }],
           messages: markLastBlock(toParams(messages, model)),
+          ...format &&
+            { output_config: { format: { type: "json_schema", schema: transformJSONSchema(format.schema) } } },
           ...tools.length > 0 && {
             tools: tools.map(({ schema, ...tool }) => ({ ...tool, input_schema: { ...schema, type: "object" } })),
           },

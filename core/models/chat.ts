@@ -49,10 +49,19 @@ export interface ToolDefinition {
   schema: Record<string, unknown>;
 }
 
+/** Holds a reply to JSON of one shape. */
+export interface JsonFormat {
+  /** JSON Schema of an object. A provider leaves out the keywords that it cannot enforce. */
+  schema: Record<string, unknown>;
+  /** Where a local model is cut off. A hosted one may use more, since it thinks first. */
+  maxTokens: number;
+}
+
 export interface ChatRequest {
   system: string;
   messages: ChatMessage[];
   tools: ToolDefinition[];
+  format?: JsonFormat;
   signal: AbortSignal;
   onText?(text: string): void;
   /** The text so far is void, because the request is about to be made again. */

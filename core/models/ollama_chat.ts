@@ -1,4 +1,5 @@
 import type { Message, Tool } from "ollama/browser";
+import { messageOf } from "../home/errors.ts";
 import { type Block, type ChatMessage, type ChatModel, type ChatRequest, type Completion, textOf } from "./chat.ts";
 import { ModelError } from "./chat.ts";
 import { withOllama } from "./ollama_client.ts";
@@ -17,7 +18,8 @@ export function ollamaChat(settings: OllamaSettings, warn: (line: string) => voi
   let takesTools = true;
   return {
     name: settings.model,
-    hosted: false,
+    // Ollama passes the requests for such a model on to its makers' servers.
+    hosted: /[:-]cloud$/.test(settings.model),
     contextTokens: settings.contextTokens,
     async complete(request) {
       try {
@@ -33,6 +35,7 @@ export function ollamaChat(settings: OllamaSettings, warn: (line: string) => voi
 }
 
 function stream(settings: OllamaSettings, request: ChatRequest): Promise<Completion> {
+  const { format } = request;
   return withOllama(settings, request.signal, async (client) => {
     const parts = await client.chat({
       model: settings.model,
@@ -42,23 +45,36 @@ function stream(settings: OllamaSettings, request: ChatRequest): Promise<Complet
         type: "function",
         function: { ...tool, parameters: schema },
       })),
-      // Without num_ctx Ollama uses a small window, and silently drops the start of the prompt.
-      options: { num_ctx: settings.contextTokens, num_predict: MAX_OUTPUT_TOKENS },
+      format: format?.schema,
+      // Thinking would use up the little room that a reply in JSON is given.
+      ...format && { think: false },
+      options: {
+        // Without num_ctx Ollama uses a small window, and silently drops the start of the prompt.
+        num_ctx: settings.contextTokens,
+        num_predict: format?.maxTokens ?? MAX_OUTPUT_TOKENS,
+        ...format && { temperature: 0 },
+      },
     });
     let text = "";
     const calls: Block[] = [];
-    for await (const { message, done, done_reason, prompt_eval_count = 0, eval_count = 0 } of parts) {
-      text += message.content;
-      if (message.content) request.onText?.(message.content);
-      for (const { function: { name, arguments: input } } of message.tool_calls ?? []) {
-        calls.push({ type: "tool_call", id: `call_${crypto.randomUUID()}`, name, input });
+    const completion = (cutShort: boolean, inputTokens = 0, outputTokens = 0): Completion => ({
+      blocks: [{ type: "text", text }, ...calls],
+      ending: cutShort ? "cut_short" : "complete",
+      usage: { inputTokens, outputTokens, cacheReadTokens: 0, cacheWriteTokens: 0 },
+    });
+    try {
+      for await (const { message, done, done_reason, prompt_eval_count, eval_count } of parts) {
+        text += message.content;
+        if (message.content) request.onText?.(message.content);
+        for (const { function: { name, arguments: input } } of message.tool_calls ?? []) {
+          calls.push({ type: "tool_call", id: `call_${crypto.randomUUID()}`, name, input });
+        }
+        if (done) return completion(done_reason === "length", prompt_eval_count, eval_count);
       }
-      if (!done) continue;
-      return {
-        blocks: [{ type: "text", text }, ...calls],
-        ending: done_reason === "length" ? "cut_short" : "complete",
-        usage: { inputTokens: prompt_eval_count, outputTokens: eval_count, cacheReadTokens: 0, cacheWriteTokens: 0 },
-      };
+    } catch (error) {
+      // Ollama just ends the stream of a model that repeats one token. Taken for an outage, that would never pass.
+      if (format && text && messageOf(error).startsWith("Did not receive done")) return completion(true);
+      throw error;
     }
     throw new Error("the stream ended early");
   });

@@ -5,6 +5,11 @@ type Prices = Config["budget"]["prices"];
 
 /** Dollars for a million tokens in and out. A version that is not listed takes the dearest recent price of its family. */
 const LIST_PRICES: [model: RegExp, input: number, output: number][] = [
+  // Ollama's own hosting is paid for by the month.
+  [/[:-]cloud$/, 0, 0],
+  [/gemini.*flash-lite/, 0.3, 2.5],
+  [/gemini.*flash/, 1.5, 9],
+  [/gemini.*pro/, 4, 18],
   [/haiku/, 1, 5],
   [/sonnet-5(-5)?(-\d{8})?$/, 2, 10],
   [/sonnet/, 3, 15],
