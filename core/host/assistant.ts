@@ -11,6 +11,7 @@ import { redact } from "../home/secrets.ts";
 import { runById, touchRun } from "../tasks/run_table.ts";
 import { taskById } from "../tasks/task_table.ts";
 import { CHAT_COMMANDS } from "./chat_commands.ts";
+import { ChatLogKeeper } from "./chat_log_keeper.ts";
 import { type Command, helpText } from "./commands.ts";
 import { GATE_COMMANDS } from "./gate_commands.ts";
 import { statusText } from "./status.ts";
@@ -20,9 +21,12 @@ import { concludeRun } from "./task_outcome.ts";
 export class Assistant {
   /** What /stop aborts, by chat. */
   readonly #running = new Map<string, AbortController>();
+  readonly #chatLogs: ChatLogKeeper;
 
   /** `onRemembered` is told when there are new passages to embed. */
-  constructor(readonly agent: Agent, private readonly onRemembered: () => void) {}
+  constructor(readonly agent: Agent, private readonly onRemembered: () => void) {
+    this.#chatLogs = new ChatLogKeeper(agent);
+  }
 
   answer(audience: Audience, utterance: Utterance, watcher: Watcher): Promise<Reply> {
     return this.#stoppable(audience, watcher, (watcher) => takeTurn(this.agent, audience, utterance, watcher));
@@ -60,6 +64,7 @@ export class Assistant {
   /** Remembers what was not addressed to the assistant. */
   overhear(audience: Audience, utterance: Utterance): void {
     hear(this.agent, audience, utterance);
+    this.#chatLogs.afterTurn(audience);
     this.onRemembered();
   }
 
@@ -121,6 +126,7 @@ export class Assistant {
     } finally {
       this.#running.delete(audience.chat);
       updateViews(this.agent.home, this.agent.clock(), this.agent.log);
+      this.#chatLogs.afterTurn(audience);
       this.onRemembered();
     }
   }

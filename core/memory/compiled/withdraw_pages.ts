@@ -1,8 +1,9 @@
 import { FileTally, GeneratedFiles } from "../../home/generated_files.ts";
 import type { Home } from "../../home/home.ts";
 import { clearState } from "../../home/state.ts";
+import { memoryId } from "../memory_id.ts";
 import { removeOrphanedPageFiles, writeIndexFile, writePageFile } from "./page_files.ts";
-import { erasePages, listPages, readPage } from "./page_table.ts";
+import { erasePages, listPages, pagesFrom, readPage } from "./page_table.ts";
 
 /** Names what the articles were last compiled from. Without it, the next pass looks at them all. */
 export const COMPILED_FROM = "articles compiled from";
@@ -24,4 +25,16 @@ export function withdrawPages(home: Home, ids: string[], tally: FileTally): void
     const page = readPage(store, row);
     if (page) writePageFile(files, page, others);
   }
+}
+
+/** A note that has become sensitive must leave the vault's pages now, and not at the next compile. */
+export function withdrawSensitive(home: Home, tally: FileTally): void {
+  const sensitive = (column: string, table: string): number[] =>
+    home.store.all<{ row: number }>(
+      `SELECT ${column} AS row FROM ${table} WHERE origin IN (SELECT id FROM origins WHERE privacy = 'sensitive')`,
+    ).map(({ row }) => row);
+  const notes = sensitive("note", "note_names").map((row) => memoryId("note", row));
+  if (notes.length === 0) return;
+  const facts = sensitive("id", "facts").map((row) => memoryId("fact", row));
+  withdrawPages(home, pagesFrom(home.store, [...notes, ...facts]), tally);
 }

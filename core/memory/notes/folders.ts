@@ -1,6 +1,7 @@
 /** Which folders a pass of indexing covers, and what is in them. */
 import { join, resolve, sep } from "node:path";
 import { BadInput } from "../../home/errors.ts";
+import { isGenerated } from "../../home/generated_files.ts";
 import type { Home } from "../../home/home.ts";
 import { statIfPresent } from "../../home/text_file.ts";
 import { BOOTSTRAP_FILES } from "../../home/vault.ts";
@@ -55,6 +56,7 @@ export function openRoot(home: Home, root: Root): Listing & { folder: Folder } {
 
   const info = statIfPresent(root.path);
   const listing = info && listNotes(root.path, home.config.notes.exclude, skip);
+  if (listing && root.isVault) listing.files = listing.files.filter(({ path }) => !isGenerated(home, path));
   const identity = `${info?.dev}:${info?.ino}:${info?.birthtime?.getTime()}`;
   const replaced = identity !== root.identity && listing?.files.length === 0 && root.id &&
     notesIn(home.store, root.id).length > 0;

@@ -1,12 +1,16 @@
 import { createHash } from "node:crypto";
 import { join } from "node:path";
 import { messageOf } from "../../home/errors.ts";
+import { FileTally } from "../../home/generated_files.ts";
+import { isMarked } from "../../home/generated_text.ts";
 import type { Home } from "../../home/home.ts";
 import { waitForLock } from "../../home/lock.ts";
 import type { Progress } from "../../home/log.ts";
 import type { Privacy } from "../../home/privacy.ts";
 import { readTextFile } from "../../home/text_file.ts";
+import { withdrawSensitive } from "../compiled/withdraw_pages.ts";
 import { originId } from "../origins.ts";
+import { markSessionNote } from "../sessions/session.ts";
 import { folderPrivacy } from "./folder_privacy.ts";
 import { knownRoots, openRoot, rootsFor } from "./folders.ts";
 import type { NoteFile } from "./list_notes.ts";
@@ -18,6 +22,9 @@ export const MAX_NOTE_BYTES = 10_000_000;
 
 /** Notes to a commit, few enough that other writers hardly wait. */
 const BATCH = 50;
+
+/** Spares most notes a second reading of their front matter. */
+const MAY_BE_SESSION = /^type\s*:\s*["']?session/im;
 
 export interface NotesReport {
   added: number;
@@ -44,7 +51,10 @@ interface Work extends NoteFile {
   known?: NoteRow;
 }
 
-/** Brings the index in line with the notes under `paths`, or in every known folder. It never writes to them. */
+/**
+ * Brings the index in line with the notes under `paths`, or in every known folder. It never writes to them.
+ * A file with the mark of a generated one is no note, even once it is edited or moved.
+ */
 export async function indexNotes(home: Home, paths: string[], { progress, warn }: IndexOptions): Promise<NotesReport> {
   const { store } = home;
   Deno.mkdirSync(home.paths.index, { recursive: true });
@@ -54,14 +64,21 @@ export async function indexNotes(home: Home, paths: string[], { progress, warn }
 
   const missingByHash = Map.groupBy(missing, ({ hash }) => hash);
   const { parseNote } = work.length > 0 ? await import("./parse_note.ts") : {};
+  const { readFrontMatter } = work.length > 0 ? await import("../../home/front_matter.ts") : {};
+  const gone: NoteRow[] = [];
   for (let start = 0; start < work.length; start += BATCH) {
     const read = work.slice(start, start + BATCH).flatMap((file) => {
       try {
         if (file.info.size > MAX_NOTE_BYTES) throw new Error(`${file.absolute} is over ${MAX_NOTE_BYTES / 1e6} MB.`);
         const text = readTextFile(file.absolute);
+        if (isMarked(text)) {
+          if (file.known) gone.push(file.known);
+          return [];
+        }
         const note = parseNote!(file.path, text, home.config.timezone, file.dailyFormat);
         for (const warning of note.warnings) warn(`${file.absolute} is indexed, but ${warning}.`);
-        return [{ file, note, hash: createHash("sha256").update(text).digest("base64url") }];
+        const { properties = {} } = MAY_BE_SESSION.test(text) ? readFrontMatter!(text) : {};
+        return [{ file, note, properties, hash: createHash("sha256").update(text).digest("base64url") }];
       } catch (error) {
         warn(`Skipped a note: ${messageOf(error)}`);
         report.skipped++;
@@ -69,18 +86,26 @@ export async function indexNotes(home: Home, paths: string[], { progress, warn }
       }
     });
     store.transaction(() => {
-      for (const { file, note, hash } of read) {
+      for (const { file, note, properties, hash } of read) {
         const before = file.known ?? missingByHash.get(hash)?.shift();
         const origin = originId(store, { privacy: note.privacy ?? file.privacy, trusted: true });
         saveNote(store, { ...file, id: before?.id, hash }, note, origin, file.info.mtime?.getTime() ?? 0);
+        const id = before?.id ??
+          store.value("SELECT id FROM notes WHERE folder = ? AND path = ?", file.folder, file.path);
+        if (id) markSessionNote(store, id, properties);
         report[!before ? "added" : !file.known ? "moved" : before.hash === hash ? "unchanged" : "changed"]++;
       }
     });
     progress("Reading notes", Math.min(start + BATCH, work.length), work.length);
   }
-  for (const { id } of [...missingByHash.values()].flat()) {
+  for (const { id } of [...gone, ...[...missingByHash.values()].flat()]) {
     removeNote(store, id);
     report.removed++;
+  }
+  if (work.length > 0) {
+    const tally = new FileTally();
+    withdrawSensitive(home, tally);
+    for (const path of tally.edited) warn(`${path} quotes a note that is now sensitive. You edited it, so it stays.`);
   }
   return report;
 }

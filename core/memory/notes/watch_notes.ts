@@ -1,5 +1,6 @@
 import { relative, sep } from "node:path";
 import { messageOf } from "../../home/errors.ts";
+import { holdsGenerated, isGenerated } from "../../home/generated_files.ts";
 import type { Home } from "../../home/home.ts";
 import { MINUTE } from "../../home/time.ts";
 import { isWithin, knownRoots, realPath } from "./folders.ts";
@@ -74,7 +75,19 @@ export class NoteWatcher implements Disposable {
     const isOurs = (path: string): boolean => isWithin(path, home) && !isWithin(root, home);
     for await (const { kind, paths, flag } of events) {
       if (kind === "access") continue;
-      if (flag === "rescan" || paths.some((path) => !isOurs(path) && mayHoldNotes(root, path))) this.#dueAt = 0;
+      const matters = (path: string): boolean =>
+        !isOurs(path) && mayHoldNotes(root, path) && !this.#isGenerated(path, kind);
+      if (flag === "rescan" || paths.some(matters)) this.#dueAt = 0;
+    }
+  }
+
+  /** Whether the event is deus's own writing of a generated file, or its making of a folder for one. */
+  #isGenerated(absolute: string, kind: Deno.FsEvent["kind"]): boolean {
+    try {
+      const path = relative(realPath(this.home.config.vault), absolute).replaceAll(sep, "/");
+      return isGenerated(this.home, path) || (kind === "create" && holdsGenerated(this.home.store, path));
+    } catch {
+      return false;
     }
   }
 }
