@@ -76,8 +76,9 @@ export class GeneratedFiles implements Disposable {
     const absolute = join(this.#vault, this.claim(key, path));
     const row = this.#row(key)!;
     const bytes = this.#encode(text);
-    const [found, hash] = [hashOnDisk(absolute, row), hashOf(bytes)];
-    if (found === hash && found === row.hash) return "unchanged";
+    const hash = hashOf(bytes);
+    if (hash === row.hash && hashOnDisk(absolute, row) === hash) return "unchanged";
+    const found = hashOnDisk(absolute);
     if (found && found !== hash && !isOurs(found, row)) return "edited";
 
     // Hidden, so that nothing takes it for a note. There is one writer, and a crash's leftover goes with the next write.
@@ -119,7 +120,7 @@ export class GeneratedFiles implements Disposable {
     if (!row) return "unchanged";
     if (!this.reachable && row.hash) return "unreachable";
     const absolute = join(this.#vault, row.path);
-    const found = row.hash ? hashOnDisk(absolute, row) : undefined;
+    const found = row.hash ? hashOnDisk(absolute) : undefined;
     const outcome = !found ? "unchanged" : isOurs(found, row) ? "removed" : "edited";
     if (outcome === "removed") Deno.removeSync(absolute);
     if (outcome === "removed" && row.path.includes("/") && isEmpty(dirname(absolute))) {
@@ -189,11 +190,12 @@ function hashOf(bytes: Uint8Array, before = "0 0"): string {
   return `${length + bytes.length} ${crc32(bytes, crc)}`;
 }
 
-function hashOnDisk(absolute: string, { hash, stamp }: Row): string | undefined {
+/** With a `row`, its stamp may spare the reading. A stamp can miss an edit, so nothing is destroyed on its word. */
+function hashOnDisk(absolute: string, row?: Row): string | undefined {
   const info = entryAt(absolute);
   if (!info) return undefined;
   if (!info.isFile) return "not a file";
-  return stampOf(info) === stamp ? hash! : hashOf(Deno.readFileSync(absolute));
+  return stampOf(info) === row?.stamp ? row.hash! : hashOf(Deno.readFileSync(absolute));
 }
 
 function isOurs(found: string, { hash, earlierHash }: Row): boolean {

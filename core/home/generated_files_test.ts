@@ -21,8 +21,10 @@ Deno.test("a file is written once, appended to, and left alone from when the own
   assert.equal(files.write(file("aé")), "unchanged");
   assert.equal(Deno.statSync(path).ino, ino);
   Deno.writeTextFileSync(path, "aè");
-  assert.deepEqual([files.write(file("b")), files.append("one", "c"), files.remove("one")], Array(3).fill("edited"));
-  assert.equal(Deno.readTextFileSync(path), "aè");
+  assert.equal(files.write(file("b")), "edited");
+  Deno.writeTextFileSync(path, "!", { append: true });
+  assert.deepEqual([files.append("one", "c"), files.remove("one")], ["edited", "edited"]);
+  assert.equal(Deno.readTextFileSync(path), "aè!");
 });
 
 Deno.test("a name that is taken gets a number, none leaves its folder, and nothing sensitive is written", async () => {

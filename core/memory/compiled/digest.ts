@@ -37,7 +37,7 @@ export function composeDigest(period: CalendarPeriod, grounds: Grounds, zone: st
   const facts = factsFirstStated(grounds, period).sort(byWeight);
   const kinds = Map.groupBy(
     facts,
-    (fact) => fact.category === "decision" ? "decided" : fact.hasRivals ? "changed" : "learned",
+    (fact) => fact.category === "decision" ? "decided" : isChange(grounds, fact) ? "changed" : "learned",
   );
   // Logs come first, and then the longest conversations.
   const stretches = store.all<Stretch>(
@@ -82,13 +82,19 @@ export function composeDigest(period: CalendarPeriod, grounds: Grounds, zone: st
     return { text, sources: [memoryId("message", first)] };
   };
 
+  // What became a fact is there already.
+  const stated = new Set(facts.map(({ statements }) => statements[0].source));
   const ofFact = (fact: Fact): Line => lines.ofFact(fact);
   const sections = sectionsOf(
     part("Changes", kinds.get("changed") ?? [], ofFact),
     part("Decisions", kinds.get("decided") ?? [], ofFact),
     ["Conversations", sessions.sort((a, b) => a.time - b.time).map(ofSession), sessions.length + [...readers].length],
     part("Learned", kinds.get("learned") ?? [], ofFact),
-    part("Remembered", stretches.filter(({ isAdded }) => isAdded), ofAdded),
+    part(
+      "Remembered",
+      stretches.filter(({ isAdded, first }) => isAdded && !stated.has(memoryId("message", first))),
+      ofAdded,
+    ),
     part("Notes", notes.filter(({ isLog }) => !isLog), ({ note }) => lines.ofNote(note)),
   );
   if (sections.length === 0) return undefined;
@@ -103,4 +109,13 @@ function factsFirstStated({ store, facts }: Grounds, { since, until }: CalendarP
        AND NOT EXISTS (SELECT 1 FROM statements WHERE fact = s.fact AND +said_at < ?1)`,
     ...[since, until],
   ).flatMap(({ fact }) => facts.get(fact) ?? []).filter(({ status }) => status !== "rejected");
+}
+
+/** Whether it denies something, or takes the place of an earlier value. */
+function isChange({ store, facts }: Grounds, { id, negated, holds, statements }: Fact): boolean {
+  return negated || holds === "one" && 1 === store.value(
+          `SELECT 1 FROM facts f CROSS JOIN facts earlier USING (subject, attribute) CROSS JOIN statements ON fact = earlier.id
+     WHERE f.id = ? AND earlier.id <> f.id AND +said_at < ? AND earlier.origin IN (SELECT value FROM json_each(?))`,
+          ...[id, statements[0].saidAt, facts.origins],
+        );
 }
