@@ -108,3 +108,11 @@ Deno.test("the commands check, repair, draw and walk a vault that was never inde
   assert.ok(abstained);
   assert.match(root.text, /Start here[^]*Tastes and habits/);
 });
+
+Deno.test("a crowd of passing notes leaves room for the one that the owner described", async () => {
+  using home = await testHome({ EMBEDDING_PROVIDER: "none" });
+  await index(home, Object.fromEntries([1, 2, 3, 4].map((day) => [`Daily/${day}.md`, "They suggested a film."])));
+  await using memory = await memoryOf(home);
+  const refs = (await memory.ask("suggest a film")).map(({ ref }) => ref);
+  assert.equal(refs.indexOf("Me/Screen.md"), 2);
+});

@@ -94,8 +94,8 @@ Deno.test("setting a parent changes no other byte", () => {
       ["summary: |\n  parent: no\n", "summary: |\n  parent: no\nparent: A/B.md\n"],
     ]
   ) {
-    for (const saved of [(text) => text, (text) => `\ufeff${text.replaceAll("\n", "\r\n")}`]) {
-      const file = (yaml) => saved(`---\n${yaml}---\nBody\n---\nparent: body`);
+    for (const [mark, lineEnd] of [["", "\n"], ["\ufeff", "\r\n"], ["", "\r"]]) {
+      const file = (yaml) => `${mark}---\n${yaml}---\nBody\n---\nparent: body`.replaceAll("\n", lineEnd);
       assert.equal(withParent(file(before), "A/B.md"), file(after));
     }
   }

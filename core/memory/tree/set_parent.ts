@@ -1,13 +1,14 @@
 import { isMap, isNode, isSeq, parseDocument, stringify } from "yaml";
 
-const BLOCK = /^(\s*---[ \t]*(\r\n|\n))((?:.*\r?\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
+const BLOCK = /^(\s*---[ \t]*\r?\n)((?:.*\r?\n)*?)(?:---|\.\.\.)[ \t]*(?:\r?\n|$)/;
 
 /**
  * The text of a note with `path` as its parent. Only that value changes, or one line is added, so it takes the file's
  * text as it is stored: with its byte order mark and its own line ends.
  */
 export function withParent(text: string, path: string): string {
-  const [, opening, lineEnd, yaml = ""] = BLOCK.exec(text) ?? [];
+  const [lineEnd] = /\r\n?|\n/.exec(text) ?? [];
+  const [, opening, yaml = ""] = BLOCK.exec(text.replace(/\r(?!\n)/g, "\n")) ?? [];
   const { contents } = parseDocument(yaml, { schema: "failsafe" });
   if (!isMap(contents) || contents.flow) throw new Error("its front matter is not one key to a line");
   const splice = (start: number, end: number, put: string): string =>

@@ -19,6 +19,9 @@ const HOP = 0.7;
 /** Notes are given down to this share of the best one's score. */
 const NEAR = 0.5;
 
+/** Among years of daily notes some always fit by chance, so only this many strays may come before the tree's own. */
+const MAX_STRAYS = 2;
+
 /** A vague message is a little like every note, so this much of the middle note's score is taken from the best. */
 const BACKGROUND = 0.6;
 
@@ -85,13 +88,20 @@ export function walk<Note extends TreeNote>(
       .sort((a, b) => b.score - a.score).slice(0, BEAM).map(({ node }) => node);
   }
 
-  const scores = bestFirst().map(({ score }) => score);
-  const [best = 0] = scores;
-  const middle = scores[Math.max(LEADERS, scores.length >> 1)] ?? bar.unrelated;
-  if (best - BACKGROUND * middle < bar.enough) return [];
-  const isNear = ({ score }: Reached<Note>): boolean => score >= best * NEAR;
-  for (const { node: from, score } of bestFirst().filter(isNear)) {
+  const all = bestFirst();
+  const middle = all[Math.max(LEADERS, all.length >> 1)]?.score ?? bar.unrelated;
+  const good = all.filter(({ score }) => score - BACKGROUND * middle >= bar.enough);
+  if (good.length === 0) return [];
+  const floor = NEAR * (good.find(({ node }) => !isStray(node)) ?? good[0]).score;
+  const near = (): Reached<Note>[] => bestFirst().filter(({ score }) => score >= floor);
+  for (const { node: from, score } of near()) {
     for (const node of from.named.see_also) reach({ node, score: score * HOP, via: "see_also", from });
   }
-  return bestFirst().filter(isNear);
+  const crowd = new Set(near().filter(({ node }) => isStray(node)).slice(MAX_STRAYS));
+  return [...near().filter((step) => !crowd.has(step)), ...crowd];
+}
+
+/** The owner has neither hung it nor described it. */
+function isStray({ placed, keys }: Node): boolean {
+  return placed && !keys.description;
 }
