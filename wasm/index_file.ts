@@ -53,12 +53,17 @@ export class IndexFile implements Disposable {
   }
 }
 
+/** Where a save is written first, and so what one that was cut off leaves behind. */
+export function draftOf(path: string): string {
+  return `${path}.draft`;
+}
+
 /** Replaces the file all at once, so that a reader sees the old one or the new one. Savers must take turns. */
 export function writeIndexFile(path: string, header: Header, records: Uint8Array, links: Uint8Array): void {
   const json = JSON.stringify(header);
   const head = new Uint8Array(HEADER_BYTES);
   head.set(new TextEncoder().encode(`${FORMAT}\n${json}\n${hash(json)}\n`));
-  const draft = `${path}.draft`;
+  const draft = draftOf(path);
   {
     using file = Deno.openSync(draft, { write: true, create: true, truncate: true, mode: 0o600 });
     for (const part of [head, records, links]) {

@@ -10,6 +10,7 @@ import type { Agent, Calling } from "./agent.ts";
 import type { Audience } from "./audience.ts";
 import { conversationById } from "./conversations.ts";
 import { isKnownLink } from "./links.ts";
+import { checkNotOvertaken } from "./turn_table.ts";
 
 export interface Admitted {
   tool: Tool;
@@ -38,6 +39,7 @@ export function admit(
   call: ToolCall,
   under?: string,
 ): Admitted | Stopped {
+  checkNotOvertaken(agent.home.store, turn);
   const tools = toolsFor(agent, audience);
   const tool = tools.find(({ name }) => name === call.name);
   if (!tool) {

@@ -10,7 +10,7 @@ import { conversationById } from "./conversations.ts";
 import { shorten } from "./history.ts";
 import { keepLinks } from "./links.ts";
 import { keepSentFile } from "./sent_files.ts";
-import { appendEntry, recordSources, taintTurn } from "./turn_table.ts";
+import { appendEntry, Overtaken, recordSources, taintTurn } from "./turn_table.ts";
 
 /** A result may fill this share of the context, up to a size that is cheap to send again on every later step. */
 const OUTPUT_SHARE = 0.125;
@@ -21,6 +21,7 @@ export async function finishCall(calling: Calling, call: ToolCall, admission: Ad
   const { agent: { home: { store } }, turn } = calling;
   const output = "stopped" in admission ? { text: admission.stopped, failed: true } : await run(calling, admission);
   const { text, failed = false, quoted = [] } = output;
+  try {
   store.transaction(() => {
     recordSources(store, turn, quoted);
     if (output.untrusted) taintTurn(store, turn);
@@ -32,6 +33,14 @@ export async function finishCall(calling: Calling, call: ToolCall, admission: Ad
     });
     if (!("stopped" in admission)) report(calling, admission, output);
   });
+} catch (error) {
+    // The call has had its effect, though its result cannot be kept.
+    if (error instanceof Overtaken && "decided" in admission) {
+      const outcome = failed ? "failed" : "done";
+      calling.agent.gate.recordOutcome(admission.decided.decisionId, outcome, { tool: call.name, chat: calling.audience.chat });
+    }
+    throw error;
+  }
   return output;
 }
 

@@ -1,4 +1,5 @@
 import type { Store } from "../home/store.ts";
+import { isForgotten } from "../memory/forgetting/forgotten.ts";
 import { memoryId } from "../memory/memory_id.ts";
 import { findMessage, rememberMessage, type StoredMessage } from "../memory/messages.ts";
 import { OverBudget, takeBudgetWarning } from "../models/budget.ts";
@@ -28,6 +29,7 @@ export async function takeTurn(
 ): Promise<Reply> {
   const { home: { store }, models } = agent;
   const { conversation, message } = hear(agent, audience, utterance, within);
+  if (isForgotten(store, memoryId("message", message.id))) return { text: "", notices: [] };
   if (!models) return { text: await answerFromMemory(agent, audience, message), notices: [HOW_TO_ADD_A_MODEL] };
 
   const turn = turnAnswering(store, { message: message.id }) ?? await openTurn(agent, audience, conversation, message);

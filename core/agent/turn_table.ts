@@ -2,6 +2,7 @@
 import type { Origin } from "../home/privacy.ts";
 import type { Store } from "../home/store.ts";
 import { useFacts } from "../memory/facts/warmth.ts";
+import { isForgotten } from "../memory/forgetting/forgotten.ts";
 import { rowsOf } from "../memory/memory_id.ts";
 import { originId } from "../memory/origins.ts";
 import type { ChatMessage } from "../models/chat.ts";
@@ -10,6 +11,23 @@ import { taintConversation } from "./conversations.ts";
 export interface Turn {
   id: number;
   conversation: number;
+  /** The conversation's, when work on this turn began or resumed. */
+  revision: number;
+}
+
+/** Ends work that has read what the owner has forgotten since, so that it cannot write the words back. */
+export class Overtaken extends Error {
+  constructor() {
+    super("something that it drew on was forgotten meanwhile. Please ask again.");
+  }
+}
+
+export function revisionOf(store: Store, conversation: number): number {
+  return store.value("SELECT revision FROM conversations WHERE id = ?", conversation)!;
+}
+
+export function checkNotOvertaken(store: Store, { conversation, revision }: Omit<Turn, "id">): void {
+  if (revisionOf(store, conversation) !== revision) throw new Overtaken();
 }
 
 /** What a turn answers. One that answers nothing is a summary. */
@@ -25,6 +43,8 @@ export interface Source {
   origin: Origin;
   /** The ids of the facts that come with it. */
   facts?: string[];
+  /** The part of it that the turn holds. */
+  text?: string;
 }
 
 const IS_SUMMARY = "coalesce(message, approval, run) IS NULL";
@@ -34,12 +54,13 @@ export function startTurn(store: Store, conversation: number, origin: Origin, no
     "INSERT INTO turns (conversation, message, approval, run, origin, time) VALUES (?, ?, ?, ?, ?, ?)",
     ...[conversation, to.message, to.approval, to.run, originId(store, origin), now],
   );
-  return { id, conversation };
+  return { id, conversation, revision: revisionOf(store, conversation) };
 }
 
 export function turnAnswering(store: Store, { message, approval, run }: Occasion): Turn | undefined {
   return store.get(
-    "SELECT id, conversation FROM turns WHERE message = ? OR approval = ? OR run = ?",
+    `SELECT t.id, conversation, revision FROM turns t JOIN conversations c ON c.id = conversation
+     WHERE message = ? OR approval = ? OR run = ?`,
     message,
     approval,
     run,
@@ -52,7 +73,10 @@ export function lastAnswered(store: Store, conversation: number): number {
 }
 
 export function appendEntry(store: Store, turn: Turn, entry: ChatMessage): void {
-  store.run("INSERT INTO turn_entries (turn, entry) VALUES (?, ?)", turn.id, JSON.stringify(entry));
+  store.transaction(() => {
+    checkNotOvertaken(store, turn);
+    store.run("INSERT INTO turn_entries (turn, entry) VALUES (?, ?)", turn.id, JSON.stringify(entry));
+  });
 }
 
 /**
@@ -60,6 +84,10 @@ export function appendEntry(store: Store, turn: Turn, entry: ChatMessage): void 
  * warmed once for each turn that holds it.
  */
 export function recordSources(store: Store, turn: Turn, memories: Source[]): void {
+  checkNotOvertaken(store, turn);
+  const isGone = ({ id, text, facts = [] }: Source): boolean =>
+    isForgotten(store, id, text) || facts.some((fact) => isForgotten(store, fact));
+  if (memories.some(isGone)) throw new Overtaken();
   const added = memories.flatMap(({ id, facts = [] }) => [id, ...facts])
     .filter((id) => store.run("INSERT OR IGNORE INTO turn_sources (turn, memory) VALUES (?, ?)", turn.id, id));
   useFacts(store, rowsOf("fact", added), store.value("SELECT time FROM turns WHERE id = ?", turn.id)!);

@@ -1,4 +1,5 @@
 /** Actions that wait for the owner. One that is over keeps its state, and none of its words. */
+import { holdsText, type TextTest } from "../home/erasing.ts";
 import { readableCode } from "../home/readable_code.ts";
 import type { Store } from "../home/store.ts";
 import type { Scope } from "./policy.ts";
@@ -92,6 +93,13 @@ export function closeApproval(store: Store, id: string, state: "denied" | "expir
        request = json_remove(request, '$.action', '$.reason', '$.scopes', '$.call.input') WHERE id = ?2`,
     ...[state, id],
   );
+}
+
+/** A request that holds the words expires, unanswered. */
+export function eraseApprovals(store: Store, has: TextTest): number {
+  const approvals = openApprovals(store).filter(({ action, call }) => holdsText([action, call?.input], has));
+  for (const { id } of approvals) closeApproval(store, id, "expired");
+  return approvals.length;
 }
 
 /** Has the owner shown a pending one again. */

@@ -1,4 +1,5 @@
 /** Pauses that share a trigger, a type and a target are one case, so that a loop of them reads as one matter. */
+import { FORGOTTEN, type TextTest } from "../home/erasing.ts";
 import type { Store } from "../home/store.ts";
 import { DAY } from "../home/time.ts";
 import { hashOf } from "./ledger.ts";
@@ -49,4 +50,10 @@ export function listCases(store: Store, now: number, limit: number): Case[] {
      FROM cases ORDER BY last_seen DESC LIMIT ?`,
     ...[now - EXPIRES_MS, limit],
   );
+}
+
+export function eraseCases(store: Store, has: TextTest): number {
+  const cases = store.all<{ id: string; target: string }>("SELECT id, target FROM cases").filter(({ target }) => has(target));
+  for (const { id } of cases) store.run("UPDATE cases SET target = ? WHERE id = ?", FORGOTTEN, id);
+  return cases.length;
 }

@@ -3,11 +3,12 @@
  * salt lie in a table of their own, so that the chain holds nothing that could be read or guessed.
  */
 import { sha256 } from "@noble/hashes/sha2.js";
+import { FORGOTTEN, type Sifted, type TextTest } from "../home/erasing.ts";
 import { redactWidely, type Secrets } from "../home/secrets.ts";
 import { readState, writeState } from "../home/state.ts";
 import type { Store } from "../home/store.ts";
 
-export type Kind = "verdict" | "approval" | "outcome";
+export type Kind = "verdict" | "approval" | "outcome" | "erasure";
 export type Details = Record<string, string | boolean | undefined>;
 
 export interface Entry {
@@ -63,6 +64,37 @@ export function appendToLedger(store: Store, secrets: Secrets, { time, kind, det
   });
 }
 
+/** The details that can hold anyone's words. The rest are the gate's own. */
+const FREE_TEXT = ["reason", "target", "goal", "command", "action", "urgency"];
+
+/**
+ * Removes the text of each suspect entry that has the words. An `erasure` entry owns up to it, within the chain, and
+ * repeats the details that may stay. Returns how many there were.
+ */
+export function eraseFromLedger(store: Store, secrets: Secrets, time: number, suspects: Sifted, has: TextTest): number {
+  return [...suspects()].filter((id) => {
+    const row = store.get<{ text: string; salt: string; digest: string; kind: Kind }>(
+      "SELECT text, salt, digest, kind FROM ledger JOIN ledger_text ON entry = id WHERE id = ? AND json_valid(text)",
+      id,
+    );
+    const details: Details = JSON.parse(row?.text ?? "{}");
+    const telling = FREE_TEXT.filter((key) => typeof details[key] === "string" && has(details[key]));
+    if (!row || telling.length === 0) return false;
+    for (const key of telling) details[key] = FORGOTTEN;
+    if (row.kind === "verdict") details.decision_id = decisionId(id);
+    // Erasing must not make an edited entry good, so one is left to show as removed.
+    const isIntact = hashOf(row.salt + row.text) === row.digest;
+    const erased = isIntact ? [...row.kind === "erasure" ? erasedBy(details) : [], id].join(" ") : "";
+    store.run("DELETE FROM ledger_text WHERE entry = ?", id);
+    appendToLedger(store, secrets, { time, kind: "erasure", details: { ...details, event: "erased", was: details.was ?? details.event, erased } });
+    return true;
+  }).length;
+}
+
+function erasedBy({ erased }: Details): number[] {
+  return String(erased).split(" ").map(Number);
+}
+
 export interface LedgerFilter {
   after?: number;
   since?: number;
@@ -101,6 +133,7 @@ export function verifyLedger(store: Store, earlierHead?: string): Verification {
   // Read first: what another process adds meanwhile comes after it.
   const head = headOf(store);
   const problems: Verification["problems"] = [];
+  const textless = new Set<number>();
   const missing = (from: number, to: number): void =>
     void problems.push({ entry: from, problem: from === to ? "was removed" : `was removed, and so were all to ${to}` });
   let last = { id: 0, hash: "" };
@@ -112,15 +145,18 @@ export function verifyLedger(store: Store, earlierHead?: string): Verification {
     const { id, digest, hash, salt, text } = row;
     const follows = id === last.id + 1;
     if (!follows) missing(last.id + 1, id - 1);
-    if (text === null) problems.push({ entry: id, problem: "has had its text removed" });
-    else if (
-      hashOf(salt + text) !== digest || (follows && link(last.hash, row, digest) !== hash) ||
+    if (text === null) textless.add(id);
+    if (
+      (text !== null && hashOf(salt + text) !== digest) || (follows && link(last.hash, row, digest) !== hash) ||
       (id === head.id && hash !== head.hash)
     ) problems.push({ entry: id, problem: "was edited" });
+    else if (text !== null && row.kind === "erasure") erasedBy(JSON.parse(text)).forEach((each) => textless.delete(each));
     met ||= hash === earlierHead;
     last = row;
     entries++;
   }
+  for (const entry of textless) problems.push({ entry, problem: "has had its text removed" });
+  problems.sort((a, b) => a.entry - b.entry);
   if (last.id < head.id) missing(last.id + 1, head.id);
   if (entries > 0 && headOf(store).id === 0) {
     problems.push({ entry: last.id, problem: "may not be the last: the head is gone" });

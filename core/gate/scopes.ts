@@ -1,4 +1,5 @@
 /** What the owner has said "always" to. A scope holds only in the chat that it was given for. */
+import type { TextTest } from "../home/erasing.ts";
 import type { Store } from "../home/store.ts";
 import type { Scope } from "./policy.ts";
 
@@ -30,4 +31,8 @@ export function removeScope(store: Store, id: string): StoredScope | undefined {
     "DELETE FROM scopes WHERE 's' || id = lower(?) RETURNING 's' || id AS id, chat, tool, effect, target",
     id,
   );
+}
+
+export function eraseScopes(store: Store, has: TextTest): number {
+  return listScopes(store).filter(({ target }) => has(target)).map(({ id }) => removeScope(store, id)).length;
 }

@@ -1,4 +1,5 @@
 /** The vault's `dissensus/` files, in the formats of the earlier Deus program. They are written, and never read back. */
+import { rmSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { messageOf } from "../home/errors.ts";
 import type { Home } from "../home/home.ts";
@@ -30,16 +31,48 @@ export function updateViews(home: Home, now: number, log: Pick<Log, "warn">): vo
       const cases = join(folder, "open-cases.json");
       // What the earlier program left there is not in the ledger, so it is kept.
       if (!shown && statIfPresent(cases)) Deno.renameSync(cases, join(folder, `open-cases.before-${now}.json`));
-      if (!shown || entries.some(({ details }) => details.case_id)) {
-        const listed = listCases(store, now, MAX_CASES).map((each) => ({ ...each, ...MARK }));
-        Deno.writeTextFileSync(`${cases}.new`, `${JSON.stringify(listed, null, 2)}\n`);
-        Deno.renameSync(`${cases}.new`, cases);
-      }
+      if (!shown || entries.some(({ details }) => details.case_id)) writeCases(home, cases, now);
       writeState(store, key, String(entries.at(-1)!.id));
     });
   } catch (error) {
     log.warn(`Could not write ${folder}: ${messageOf(error)}. The ledger itself is whole.`);
   }
+}
+
+function writeCases({ store }: Home, path: string, now: number): void {
+  replace(path, `${JSON.stringify(listCases(store, now, MAX_CASES).map((each) => ({ ...each, ...MARK })), null, 2)}\n`);
+}
+
+function replace(path: string, text: string): void {
+  Deno.writeTextFileSync(`${path}.new`, text);
+  Deno.renameSync(`${path}.new`, path);
+}
+
+/** Takes out of the files what has been erased from the ledger and the cases. The earlier program's lines stay. */
+export function eraseFromViews(home: Home, now: number): void {
+  const { store, config: { vault } } = home;
+  const folder = join(vault, "dissensus");
+  const erased = new Map(
+    readLedger(store, { kind: "erasure" }).filter(({ details }) => details.decision)
+      .map(({ details: { decision_id, reason, target } }) => [decision_id, { reason, target }]),
+  );
+  if (erased.size === 0 || !statIfPresent(folder) || !readState(store, `ledger shown in ${folder}`)) return;
+  const events = join(folder, "events");
+  for (const { name } of statIfPresent(events) ? [...Deno.readDirSync(events)] : []) {
+    const path = join(events, name);
+    if (name.endsWith(".jsonl.new")) rmSync(path, { force: true });
+    if (!name.endsWith(".jsonl")) continue;
+    // As in `updateViews`, the transaction keeps out another process that would append.
+    store.transaction(() => {
+      const text = Deno.readTextFileSync(path);
+      const cleaned = text.replace(
+        /^\{"decision_id":"(d\d+)".*"generated_by":"deus"\}$/gm,
+        (line, id) => erased.has(id) ? JSON.stringify({ ...JSON.parse(line), ...erased.get(id) }) : line,
+      );
+      if (cleaned !== text) replace(path, cleaned);
+    });
+  }
+  store.transaction(() => writeCases(home, join(folder, "open-cases.json"), now));
 }
 
 /** A vault is often synced elsewhere, so these hold a verdict's target and reason, and not the text of a message. */

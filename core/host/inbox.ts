@@ -1,7 +1,10 @@
 /** Messages that have arrived, kept until they are handled. */
+import { asidesWithout } from "../agent/asides.ts";
 import type { Audience } from "../agent/audience.ts";
 import type { Utterance } from "../agent/hear.ts";
+import type { TextTest } from "../home/erasing.ts";
 import type { Store } from "../home/store.ts";
+import { findTombstone } from "../memory/messages.ts";
 import type { Address, Attachment } from "./channel.ts";
 import type { Command } from "./commands.ts";
 
@@ -69,9 +72,28 @@ export function nextJob(store: Store, chat: string, after = 0): StoredJob | unde
 
 /** Records how far a job has come, for after a restart. */
 export function updateJob(store: Store, job: StoredJob, changes: Partial<Job>): void {
-  store.run("UPDATE inbox SET message = ? WHERE id = ?", JSON.stringify(Object.assign(job, changes)), job.id);
+  store.run("UPDATE inbox SET message = ? WHERE id = ? AND message NOT NULL", JSON.stringify(Object.assign(job, changes)), job.id);
 }
 
 export function finishJob(store: Store, id: number): void {
   store.run("UPDATE inbox SET message = NULL WHERE id = ?", id);
+}
+
+/** Drops the jobs of forgotten messages, and what others quote of them. A new message that says the same stays. */
+export function eraseFromInbox(store: Store, has: TextTest): number {
+  const rows = store.all<{ id: number; message: string }>("SELECT id, message FROM inbox WHERE message IS NOT NULL");
+  return rows.filter(({ id, message }) => {
+    const job: StoredJob = { ...JSON.parse(message), id };
+    if (job.action === "command" && job.command.name === "forget" && has(job.command.argument)) {
+      finishJob(store, id);
+      return true;
+    }
+    if (!("utterance" in job)) return false;
+    const { key, asides = [] } = job.utterance;
+    const kept = asidesWithout(asides, has);
+    if (findTombstone(store, key)) finishJob(store, id);
+    else if (kept.length < asides.length) updateJob(store, job, { utterance: { ...job.utterance, asides: kept } });
+    else return false;
+    return true;
+  }).length;
 }

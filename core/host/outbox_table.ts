@@ -1,3 +1,5 @@
+import { fileHas } from "../agent/sent_files.ts";
+import { holdsText, type TextTest } from "../home/erasing.ts";
 import type { Store } from "../home/store.ts";
 import type { Address, Outgoing } from "./channel.ts";
 
@@ -53,4 +55,15 @@ export function recordRefusal(store: Store, id: number, reason: string): void {
 
 export function recordSent(store: Store, id: number): void {
   store.run("DELETE FROM outbox WHERE id = ?", id);
+}
+
+/** Drops what has the words, whether it is waiting or was refused. */
+export function eraseFromOutbox(store: Store, has: TextTest): number {
+  const rows = store.all<{ id: number; queued: string; file: Uint8Array | null; refusal: string | null }>(
+    "SELECT id, queued, file, refusal FROM outbox",
+  ).filter(({ queued, file, refusal }) =>
+    holdsText([JSON.parse(queued).message, refusal], has) || (file && fileHas({ name: "", bytes: file }, has))
+  );
+  for (const { id } of rows) store.run("DELETE FROM outbox WHERE id = ?", id);
+  return rows.length;
 }

@@ -1,5 +1,6 @@
 /** Everything that was said, word for word. Unlike its passages, this is never rebuilt. */
 import { createHash } from "node:crypto";
+import type { TextTest } from "../home/erasing.ts";
 import { BadInput } from "../home/errors.ts";
 import type { Origin } from "../home/privacy.ts";
 import type { Store } from "../home/store.ts";
@@ -19,9 +20,12 @@ export interface Said {
   text: string;
 }
 
+/** What a message is known by, or the fingerprint of that, which is all that an export has. */
+export type Identity = string | Uint8Array;
+
 export interface NewMessage extends Said {
   /** Equal for two messages only if they are the same one. Storing it again changes nothing. */
-  identity: string;
+  identity: Identity;
   thread: number;
   origin: Origin;
   /** Its id where it came from. */
@@ -38,12 +42,40 @@ export function startThread(store: Store, source: string, title?: string): numbe
   return store.insert("INSERT INTO threads (source, title) VALUES (?, ?)", source, title);
 }
 
-export function fingerprint(identity: string): Uint8Array {
-  return createHash("sha256").update(identity).digest().subarray(0, 16);
+export function fingerprint(identity: Identity): Uint8Array {
+  return typeof identity !== "string" ? identity : createHash("sha256").update(identity).digest().subarray(0, 16);
 }
 
-export function findMessage(store: Store, identity: string): { id: number; thread: number } | undefined {
+export function findMessage(store: Store, identity: Identity): { id: number; thread: number } | undefined {
   return store.get("SELECT id, thread FROM messages WHERE fingerprint = ?", fingerprint(identity));
+}
+
+/** The id and the thread that a forgotten message had. */
+export function findTombstone(store: Store, identity: Identity): { id: number; thread: number } | undefined {
+  return store.get("SELECT id, thread FROM tombstones WHERE fingerprint = ?", fingerprint(identity));
+}
+
+/** Whether this speaker said the message, which may have been forgotten since. */
+export function wasSaidBy(store: Store, { id, thread }: { id: number; thread: number }, speaker: string): boolean {
+  return store.value(
+    `SELECT 1 FROM messages WHERE id = ?1 AND speaker = ?3
+     UNION ALL SELECT 1 FROM tombstones WHERE thread = ?2 AND id = ?1 AND speaker = ?4`,
+    ...[id, thread, speaker, speakerMark(speaker)],
+  ) === 1;
+}
+
+/** Forgotten messages count. */
+export function isLastInThread(store: Store, { id, thread }: { id: number; thread: number }): boolean {
+  return !store.value(
+    `SELECT 1 FROM messages WHERE thread = ?1 AND id > ?2
+     UNION ALL SELECT 1 FROM tombstones WHERE thread = ?1 AND id > ?2 LIMIT 1`,
+    ...[thread, id],
+  );
+}
+
+/** Enough to tell the people in a chat apart, and too little to name one. */
+function speakerMark(speaker: string): Uint8Array {
+  return fingerprint(speaker).subarray(0, 2);
 }
 
 export function checkLength(text: string, what: string): void {
@@ -51,12 +83,15 @@ export function checkLength(text: string, what: string): void {
   throw new BadInput(`${what} has ${text.length} characters, and the limit is ${MAX_MESSAGE_LENGTH}. Split it.`);
 }
 
-/** Returns the message's id. Keyword search finds it at once, and its vectors follow when they are next caught up. */
+/**
+ * Returns the message's id. Keyword search finds it at once, and its vectors follow when they are next caught up. One
+ * that was forgotten is not stored again.
+ */
 export function rememberMessage(store: Store, message: NewMessage, now: number): number {
   const { identity, thread, ref, role, speaker, time, text } = message;
   checkLength(text, "The message");
   return store.transaction(() => {
-    const known = findMessage(store, identity);
+    const known = findMessage(store, identity) ?? findTombstone(store, identity);
     if (known) return known.id;
     const origin = originId(store, message.origin);
     const position = store.value("SELECT max(position) + 1 FROM messages WHERE thread = ?", thread) ?? 0;
@@ -90,6 +125,28 @@ export function retractStatement(store: Store, id: number): void {
       store.value("DELETE FROM messages WHERE id = ? RETURNING thread", id),
     );
   });
+}
+
+/** Leaves a tombstone in the message's place. Returns its thread. */
+export function eraseMessage(store: Store, id: number): number {
+  for (const passage of store.all<{ id: number }>("SELECT id FROM passages WHERE message = ?", id)) {
+    removePassage(store, passage.id);
+  }
+  const { fingerprint, thread, speaker } = store.get<{ fingerprint: Uint8Array; thread: number; speaker: string }>(
+    "DELETE FROM messages WHERE id = ? RETURNING fingerprint, thread, speaker",
+    id,
+  )!;
+  store.run("INSERT INTO tombstones VALUES (?, ?, ?, ?)", fingerprint, id, thread, speakerMark(speaker));
+  return thread;
+}
+
+/** Drops a thread's title if that `tells` of what was erased, or if nothing is left under it. */
+export function eraseTitle(store: Store, thread: number, tells: TextTest): void {
+  const title = store.value<string>("SELECT title FROM threads WHERE id = ?", thread);
+  if (!title || (!tells(title) && store.value("SELECT 1 FROM messages WHERE thread = ?", thread))) return;
+  store.run("UPDATE threads SET title = NULL WHERE id = ?", thread);
+  // A session log's messages are named after it.
+  store.run("UPDATE messages SET ref = NULL WHERE thread = ? AND instr(ref, ?)", thread, `${title}#`);
 }
 
 type Indexable = Omit<Said, "role"> & { id: number; origin: number };

@@ -1,5 +1,6 @@
 /** Passages are what search ranks: a message, or a part of a long message or of a note. All of it can be rebuilt. */
 import type { Store } from "../home/store.ts";
+import { unbarred } from "./forgetting/barred_notes.ts";
 import { stemsOf } from "./words.ts";
 
 export interface PassageText {
@@ -30,14 +31,17 @@ function keywordsOf(passage: PassageText): string {
   return stemsOf(labelled(passage).replaceAll("\0", "")).join(" ");
 }
 
+/** Of a note, it leaves out what the owner has forgotten. */
 export function addPassage(store: Store, passage: NewPassage): void {
-  const { message, note, origin, time, line, label, text } = passage;
+  const { message, note, origin, time, line, label } = passage;
+  const text = note ? unbarred(store, note, passage.text) : passage.text;
+  if (note && !text) return;
   const id = store.insert(
     "INSERT INTO passages (message, note, origin, time) VALUES (?, ?, ?, ?)",
     ...[message, note, origin, time],
   );
   if (line) store.run("INSERT INTO excerpts (passage, line, label, text) VALUES (?, ?, ?, ?)", id, line, label, text);
-  store.run("INSERT INTO keywords (rowid, text) VALUES (?, ?)", BigInt(id), keywordsOf(passage));
+  store.run("INSERT INTO keywords (rowid, text) VALUES (?, ?)", BigInt(id), keywordsOf({ label, text }));
 }
 
 /** Removes the passage with its keywords and its vector. */

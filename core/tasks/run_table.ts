@@ -1,4 +1,5 @@
 /** Each time that a task fell due, and what came of it. */
+import { FORGOTTEN, type TextTest } from "../home/erasing.ts";
 import type { Store } from "../home/store.ts";
 
 export type Outcome = "running" | "sent" | "silent" | "failed" | "missed" | "skipped" | "stopped";
@@ -63,4 +64,10 @@ export function unfinishedRun(store: Store, task: number): Run | undefined {
 export function takeNews(store: Store, chat: string): Run[] {
   return store.all<Run>("UPDATE task_runs SET news_for = NULL WHERE news_for = ? RETURNING *", chat)
     .sort((a, b) => a.id - b.id);
+}
+
+export function eraseReasons(store: Store, has: TextTest): number {
+  const runs = store.all<Run>("SELECT id, reason FROM task_runs WHERE reason NOT NULL").filter(({ reason }) => has(reason!));
+  for (const { id } of runs) store.run("UPDATE task_runs SET reason = ? WHERE id = ?", FORGOTTEN, id);
+  return runs.length;
 }

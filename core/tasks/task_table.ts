@@ -1,4 +1,5 @@
 /** What is to be said or done later. */
+import { FORGOTTEN, type TextTest } from "../home/erasing.ts";
 import { BadInput } from "../home/errors.ts";
 import { readState, writeState } from "../home/state.ts";
 import type { Store } from "../home/store.ts";
@@ -70,6 +71,14 @@ export function taskNamed(store: Store, name: string, from: Omit<Place, "topic">
 export function listTasks(store: Store, from: Omit<Place, "topic">, ended = false): Task[] {
   return select(store, "? OR state IN ('active', 'paused') ORDER BY next_run NULLS LAST, id", Number(ended))
     .filter((task) => reaches(from, task));
+}
+
+/** Cancels the tasks whose words must go, and keeps their ids. Returns them. */
+export function eraseTasks(store: Store, has: TextTest): number[] {
+  return select(store, "1").filter(({ text, sendsTo }) => [text, ...sendsTo].some(has)).map((task) => {
+    const state = task.state === "done" ? "done" : "cancelled";
+    return saveTask(store, { ...task, text: FORGOTTEN, sendsTo: [], state, nextRun: undefined }).id;
+  });
 }
 
 export function dueTasks(store: Store, now: number): Task[] {

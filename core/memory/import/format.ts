@@ -1,6 +1,6 @@
 /** What the reader of a format is given, and what it gives. */
 import { hash } from "node:crypto";
-import type { Privacy } from "../../home/privacy.ts";
+import type { Origin, Privacy } from "../../home/privacy.ts";
 import type { Said } from "../messages.ts";
 import type { DateOrder } from "./choices.ts";
 
@@ -40,6 +40,8 @@ export interface Imported extends Said {
   forwarded?: boolean;
   /** The level that the file itself asks for. */
   privacy?: Privacy;
+  /** What `memory export` recorded, so that the message comes back as it was and is known for the same one. */
+  exported?: Omit<Origin, "privacy"> & { fingerprint?: string };
   /** Sorts a conversation whose file may be in any order. */
   rank?: number;
 }

@@ -74,7 +74,7 @@ async function* messagesIn(
   for await (const message of FORMATS[format].read(file, options)) {
     checkLength(message.text, `${name}: message ${message.ref}`);
     if (!message.text.trim()) continue;
-    const isMe = options.me?.some((me) => isSameName(me, message.speaker));
+    const isMe = message.exported?.trusted !== false && options.me?.some((me) => isSameName(me, message.speaker));
     yield { ...message, role: message.forwarded ? "other" : isMe ? "owner" : message.role };
   }
 }

@@ -3,7 +3,7 @@
  * "ok" twice in a minute or one greeting sent to two chats. They are stored as numbered copies of that key.
  */
 import type { Store } from "../../home/store.ts";
-import { findMessage, messagesBetween } from "../messages.ts";
+import { findMessage, findTombstone, type Identity, isLastInThread, wasSaidBy } from "../messages.ts";
 import type { Staged } from "./staging.ts";
 
 /** So many different messages in a row, from more than one person, are not alike by chance. */
@@ -18,9 +18,14 @@ export function identityOf(key: string, copy: number): string {
   return `${key} ${copy}`;
 }
 
+/** A forgotten message counts, so that it does not come back and the copies after it keep their numbers. */
+export function findCopy(store: Store, identity: Identity): Copy | undefined {
+  return findMessage(store, identity) ?? findTombstone(store, identity);
+}
+
 export function copiesOf(store: Store, key: string): Copy[] {
   const copies: Copy[] = [];
-  for (let copy; (copy = findMessage(store, identityOf(key, copies.length)));) copies.push(copy);
+  for (let copy; (copy = findCopy(store, identityOf(key, copies.length)));) copies.push(copy);
   return copies;
 }
 
@@ -51,9 +56,9 @@ function threadWithOpening(store: Store, messages: Iterable<Staged>): number | u
   for (const { key, speaker } of messages) {
     const copies = copiesOf(store, key).filter(({ id, thread }) =>
       (agreeing?.some((copy) => copy.thread === thread) ?? true) &&
-      messagesBetween(store, thread, [id - 1, id + 1], 1)[0]?.speaker === speaker
+      wasSaidBy(store, { id, thread }, speaker)
     );
-    const last = copies.find(({ id, thread }) => messagesBetween(store, thread, [id, Infinity], 1).length === 0);
+    const last = copies.find((copy) => isLastInThread(store, copy));
     if (last || copies.length === 0) return last?.thread;
     agreeing = copies;
   }

@@ -12,6 +12,8 @@ export interface StagedConversation {
 export interface Staged extends Pick<Imported, "ref" | "key" | "role" | "speaker" | "privacy" | "time" | "text"> {
   /** In an anonymous conversation, how many earlier messages have the same key. */
   repeat: number;
+  /** As JSON. */
+  exported: string | null;
 }
 
 /**
@@ -26,7 +28,7 @@ export class Staging implements Disposable {
   constructor() {
     this.#store.exec(`
       PRAGMA journal_mode = OFF;
-      CREATE TABLE staged (conversation, anonymous, rank, ref, key, role, speaker, privacy, time, text);
+      CREATE TABLE staged (conversation, anonymous, rank, ref, key, role, speaker, privacy, time, text, exported);
       CREATE INDEX in_order ON staged (conversation, rank);
       CREATE INDEX alike ON staged (conversation, key) WHERE anonymous;
       BEGIN`);
@@ -34,15 +36,15 @@ export class Staging implements Disposable {
 
   /** `file` tells apart the readings of files, which may name their conversations alike. */
   add(file: number, source: string, message: Imported): void {
-    const { title, anonymous, rank, ref, key, role, speaker, privacy, time, text } = message;
+    const { title, anonymous, rank, ref, key, role, speaker, privacy, time, text, exported } = message;
     const conversation = this.#conversations.getOrInsertComputed(
       `${file} ${message.conversation}`,
       () => ({ id: this.#conversations.size, source, title, anonymous, start: time }),
     );
     conversation.start = Math.min(conversation.start, time);
     this.#store.run(
-      "INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-      ...[conversation.id, anonymous, rank, ref, key, role, speaker, privacy, time, text],
+      "INSERT INTO staged VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+      ...[conversation.id, anonymous, rank, ref, key, role, speaker, privacy, time, text, JSON.stringify(exported)],
     );
     this.count++;
   }

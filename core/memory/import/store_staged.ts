@@ -3,7 +3,8 @@ import { type Privacy, PRIVACY_LEVELS } from "../../home/privacy.ts";
 import type { Store } from "../../home/store.ts";
 import type { Clock } from "../../home/time.ts";
 import { rememberMessage, startThread } from "../messages.ts";
-import { copiesOf, identityOf, threadOfSameChat } from "./overlap.ts";
+import type { Imported } from "./format.ts";
+import { copiesOf, findCopy, identityOf, threadOfSameChat } from "./overlap.ts";
 import type { Staging } from "./staging.ts";
 
 /** Characters to a commit, few enough that other writers hardly wait. */
@@ -52,13 +53,16 @@ function* storeEach(
     let thread = anonymous ? threadOfSameChat(store, () => staging.messagesOf(conversation)) : undefined;
     for (const message of staging.messagesOf(conversation)) {
       const { key, repeat, text } = message;
+      const { fingerprint, ...standing }: Imported["exported"] & object = JSON.parse(message.exported ?? "null") ?? { trusted: true };
       const copies = copiesOf(store, key);
-      const known = anonymous ? copies.filter((copy) => copy.thread === thread)[repeat] : copies[0];
+      const identity = fingerprint ? Uint8Array.fromHex(fingerprint) : identityOf(key, copies.length);
+      const known = fingerprint ? findCopy(store, identity) : anonymous ? copies.filter((copy) => copy.thread === thread)[repeat] : copies[0];
       thread = known?.thread ?? thread ?? startThread(store, source, title);
       if (!known) {
-        const privacy = PRIVACY_LEVELS.findLast((level) => level === options.privacy || level === message.privacy)!;
-        const identity = identityOf(key, copies.length);
-        rememberMessage(store, { ...message, identity, thread, origin: { privacy, trusted: true } }, options.clock());
+        // The owner chose an exported message's level already, and only `sensitive` is never the default.
+        const floor = fingerprint && message.privacy && options.privacy !== "sensitive" ? undefined : options.privacy;
+        const privacy = PRIVACY_LEVELS.findLast((level) => level === floor || level === message.privacy)!;
+        rememberMessage(store, { ...message, identity, thread, origin: { privacy, ...standing } }, options.clock());
       }
       yield { outcome: known ? "known" : "added", length: text.length };
     }
