@@ -24,6 +24,8 @@ export const CHAT_COMMANDS: Record<string, ChatCommand> = {
     const id = rememberStatement(store, { ...who, time: clock(), text }, originIn(audience, !byMember));
     return `Remembered as ${memoryId("message", id)}.`;
   },
+  forget: async (...given) => (await import("./forget_command.ts")).forgetCommand(...given),
+  why: async (...given) => (await import("./why_command.ts")).whyCommand(...given),
   customize({ home: { store } }, { chat }, { argument }) {
     if (argument.length > MAX_INSTRUCTIONS_LENGTH) {
       throw new BadInput(`That has ${argument.length} characters, and the limit is ${MAX_INSTRUCTIONS_LENGTH}.`);

@@ -24,6 +24,8 @@ export const COMMANDS = {
   compress: "save a summary to memory, and start a new conversation",
   resume: "go back to the conversation before this one",
   remember: "with a text: keep it in memory",
+  forget: "with ids or words, or alone for the last exchange: erase it from memory",
+  why: "show the memories that my last answer was given, or with an id where that one came from",
   customize: "with a text: make it this chat's instructions",
   settings: "show this chat's settings, or with key=value change one",
   tasks: "list, make and change reminders and scheduled tasks",
@@ -50,9 +52,9 @@ export function commandIn(text: string): Command | undefined {
   return name && (!rest || Object.hasOwn(COMMANDS, name)) ? { name, argument: rest.trim() } : undefined;
 }
 
-/** Members of the control group may not answer the gate, spend, or put words into the prompt. */
+/** Members of the control group may not answer the gate, spend, forget, or put words into the prompt. */
 export function needsOwner({ name, argument }: Command): boolean {
-  return ["approve", "always", "deny", "revoke", "undo"].includes(name) ||
+  return ["approve", "always", "deny", "revoke", "undo", "forget"].includes(name) ||
     (argument !== "" && ["budget", "customize", "tasks", "workspace"].includes(name));
 }
 

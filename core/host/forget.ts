@@ -1,0 +1,141 @@
+/** Forgetting erases. The rows go in one transaction, which a preview runs too, and rolls back. */
+import { isAbsolute } from "node:path";
+import { sift } from "../home/erasing.ts";
+import type { Home } from "../home/home.ts";
+import { waitForLock } from "../home/lock.ts";
+import type { Viewer } from "../home/privacy.ts";
+import type { Store } from "../home/store.ts";
+import { chunkText } from "../memory/chunks.ts";
+import { statementsOf } from "../memory/facts/fact_table.ts";
+import { eraseMemories } from "../memory/forgetting/erase_memories.ts";
+import { markForgotten } from "../memory/forgetting/forgotten.ts";
+import { Elsewhere, select, textsOf } from "../memory/forgetting/selection.ts";
+import { memoryId, parseMemoryId } from "../memory/memory_id.ts";
+import { eraseLog } from "../memory/sessions/session_logs.ts";
+import { listTasks, taskId } from "../tasks/task_table.ts";
+import { type Described, describeMemory, memoryNamed, SEES_ALL } from "./describe_memory.ts";
+import { attachedFiles } from "./forget_attachments.ts";
+import { ERASERS } from "./forget_erasers.ts";
+import { type Finish, finishForgetting, type FinishOptions, forgettingLock, recordUnfinished } from "./forget_finish.ts";
+import { type Reach, reachOf } from "./forget_reach.ts";
+
+/** What goes and what stays, as far as the viewer may be told. */
+export interface Account {
+  named: Described[];
+  /** The passages that a named fact rests on, and the files that came with a message. */
+  sources: Described[];
+  /** Replies, summaries, facts and pages that were made from those, or that repeat their distinctive words. */
+  derived: Described[];
+  /** How many more of them go, which the viewer may not see. */
+  hidden: number;
+  /** How many rows of each other kind go or lose words. */
+  records: Record<string, number>;
+  /** The files that are removed or written again. */
+  files: string[];
+  /** Other messages and notes that say the same. They stay. */
+  alike: Described[];
+  /** The ids of the owner's own tasks that have a distinctive word. They stay. */
+  tasks: string[];
+  /** The owner's notes and export files that hold the words. They are not touched. */
+  ownFiles: string[];
+}
+
+/** More than this many are a search's business. */
+const MAX_ALIKE = 20;
+
+/** Changes nothing. Fails with `BadInput` if any id is unknown to the viewer. */
+export function previewForgetting(home: Home, typed: string[], viewer: Viewer, now: number): Promise<Account> {
+  return eraseRows(home, typed, viewer, now, false);
+}
+
+export async function forget(
+  home: Home,
+  typed: string[],
+  viewer: Viewer,
+  now: number,
+  options?: FinishOptions,
+): Promise<Account & Finish> {
+  using _lock = await waitForLock(forgettingLock(home));
+  const account = await eraseRows(home, typed, viewer, now, true);
+  return { ...account, ...await finishForgetting(home, now, options) };
+}
+
+async function eraseRows(home: Home, typed: string[], viewer: Viewer, now: number, keep: boolean): Promise<Account> {
+  const { store } = home;
+  const name = (): string[] => [...new Set(typed.map((id) => memoryNamed(store, id, viewer).id))];
+  const { mayBeIn } = new Elsewhere(store, select(store, name())).wording;
+  const turns = await sift(store, "turn_entries", "entry", mayBeIn);
+  const ledger = await sift(store, "ledger_text", "text", mayBeIn);
+
+  return tentatively(store, keep, () => {
+    const ids = name();
+    const selection = select(store, ids);
+    const elsewhere = new Elsewhere(store, selection);
+    const { wording } = elsewhere;
+    const reach = reachOf(store, ids, selection, elsewhere, turns);
+    const { memories, exposures, retractions } = reach;
+    const attached = attachedFiles(home, [...reach.messages]);
+    const described = describeReach(store, ids, selection.messages, reach, viewer);
+    const texts = [
+      ...textsOf(store, reach).flatMap((text) => [text, ...chunkText(text).map((chunk) => chunk.text)]),
+      ...memories.filter((id) => !/^(msg|note)/.test(id)).flatMap((id) => describeMemory(store, id, SEES_ALL)?.text ?? []),
+    ];
+
+    const erasing = { memories, texts, exposures, traces: wording, has: wording.echoedIn, ledger, now };
+    // A turn refers to the message that it answers, and goes a moment after it.
+    store.exec("PRAGMA defer_foreign_keys = ON");
+    eraseMemories(store, reach, retractions, wording);
+    for (const log of reach.logs) eraseLog(store, log);
+    const records = Object.entries(ERASERS).map(([rows, erase]) => [rows, erase(home, erasing)] as const);
+    markForgotten(store, memories.filter((id) => !livesOn(store, id, reach)));
+    if (keep) recordUnfinished(home, memories, attached);
+
+    const alike = elsewhere.alike(MAX_ALIKE).flatMap(({ message, note }) =>
+      describeMemory(store, message ? memoryId("message", message) : memoryId("note", note!), viewer) ?? []
+    );
+    const place = { chat: viewer.chat ?? "", ownerOnly: viewer.levels.includes("private") };
+    return {
+      ...described,
+      records: Object.fromEntries(records.filter(([, count]) => count > 0)),
+      files: place.ownerOnly ? [...reach.files, ...attached] : [],
+      alike,
+      tasks: listTasks(store, place, true).filter(({ text }) => wording.echoedIn(text)).map(({ id }) => taskId(id)),
+    };
+  });
+}
+
+/** A note that loses some passages, or a fact that loses a later statement. */
+function livesOn(store: Store, id: string, { notes }: Reach): boolean {
+  const { kind, row } = parseMemoryId(id);
+  return kind === "note" ? !notes.get(row)!.whole : kind === "fact" && statementsOf(store, row).length > 0;
+}
+
+function describeReach(
+  store: Store,
+  ids: string[],
+  selected: Set<number>,
+  { memories, notes }: Reach,
+  viewer: Viewer,
+): Pick<Account, "named" | "sources" | "derived" | "hidden" | "ownFiles"> {
+  const visible = memories.flatMap((id) => describeMemory(store, id, viewer) ?? []).map((memory) => {
+    const { kind, row } = parseMemoryId(memory.id);
+    return kind === "note" ? { ...memory, text: notes.get(row)!.passages.map(({ text }) => text).join("\n") } : memory;
+  });
+  const { named = [], sources = [], derived = [] } = Object.groupBy(visible, ({ id }) => {
+    const { kind, row } = parseMemoryId(id);
+    return ids.includes(id) ? "named" : kind === "note" || (kind === "message" && selected.has(row)) ? "sources" : "derived";
+  });
+  const ownFiles = [...named, ...sources].filter(({ source }) => isAbsolute(source)).map(({ source }) => source);
+  return { named, sources, derived, hidden: memories.length - visible.length, ownFiles: [...new Set(ownFiles)] };
+}
+
+/** A transaction that is rolled back unless it is to be kept. */
+function tentatively<Result>(store: Store, keep: boolean, work: () => Result): Result {
+  if (keep) return store.transaction(work);
+  store.exec("BEGIN IMMEDIATE");
+  try {
+    return work();
+  } finally {
+    store.exec("ROLLBACK");
+  }
+}
