@@ -5,8 +5,8 @@ import { openHome } from "../core/home/home.ts";
 import { tryLock, waitForLock } from "../core/home/lock.ts";
 import { describedToJson, SEES_ALL } from "../core/host/describe_memory.ts";
 import { type Account, forget, previewForgetting } from "../core/host/forget.ts";
-import { finishForgetting, finishWarnings, forgettingLock } from "../core/host/forget_finish.ts";
-import { doneText, previewText } from "../core/host/forget_wording.ts";
+import { finishForgetting, forgettingLock } from "../core/host/forget_finish.ts";
+import { doneText, finishWarnings, previewText } from "../core/host/forget_wording.ts";
 import { commandLog, report } from "./output.ts";
 
 interface Options {

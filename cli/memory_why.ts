@@ -6,7 +6,10 @@ import { whyText } from "../core/host/why_command.ts";
 import { factToJson } from "../core/memory/facts/fact_json.ts";
 import { report } from "./output.ts";
 
-export async function memoryWhy(id: string | undefined, options: { privacy?: Privacy[]; json?: boolean }): Promise<void> {
+export async function memoryWhy(
+  id: string | undefined,
+  options: { privacy?: Privacy[]; json?: boolean },
+): Promise<void> {
   using home = await openHome(Deno.env.toObject());
   const [viewer, now] = [{ levels: options.privacy ?? OWNER.levels }, Date.now()];
   const why = id === undefined ? whyLastAnswer(home.store, viewer) : whyMemory(home.store, id, viewer, now);

@@ -4,7 +4,15 @@ import type { Agent, Models } from "./agent.ts";
 import { type Audience, originIn } from "./audience.ts";
 import { conversationById, recordTokens } from "./conversations.ts";
 import { shorten } from "./history.ts";
-import { appendEntry, checkNotOvertaken, liveTurns, retireTurn, revisionOf, startTurn, type Turn } from "./turn_table.ts";
+import {
+  appendEntry,
+  checkNotOvertaken,
+  liveTurns,
+  retireTurn,
+  revisionOf,
+  startTurn,
+  type Turn,
+} from "./turn_table.ts";
 
 const INSTRUCTIONS = `You write the notes that let an assistant carry on a conversation whose earlier part it can no \
 longer see. Keep what was asked for, what was decided, what was done and with what result, what is still open, and \

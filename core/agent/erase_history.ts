@@ -73,7 +73,11 @@ export function eraseHistory(store: Store, erasure: Erasure): number {
   const gone = new Set(memories);
   for (const { conversation, from } of exposures) {
     store.run("UPDATE conversations SET revision = revision + 1 WHERE id = ?", conversation);
-    const turns = store.all<{ id: number }>("SELECT id FROM turns WHERE conversation = ? AND id >= ?", conversation, from);
+    const turns = store.all<{ id: number }>(
+      "SELECT id FROM turns WHERE conversation = ? AND id >= ?",
+      conversation,
+      from,
+    );
     for (const { id } of turns) if (eraseWithin(store, id, erasure, gone)) count++;
   }
   for (const memory of memories) store.run("DELETE FROM turn_sources WHERE memory = ?", memory);

@@ -22,22 +22,25 @@ export async function finishCall(calling: Calling, call: ToolCall, admission: Ad
   const output = "stopped" in admission ? { text: admission.stopped, failed: true } : await run(calling, admission);
   const { text, failed = false, quoted = [] } = output;
   try {
-  store.transaction(() => {
-    recordSources(store, turn, quoted);
-    if (output.untrusted) taintTurn(store, turn);
-    keepLinks(store, turn.conversation, output.links ?? []);
-    if (output.file) keepSentFile(store, calling.audience.chat, output.file);
-    appendEntry(store, turn, {
-      role: "user",
-      blocks: [{ type: "tool_result", id: call.id, name: call.name, text, failed }],
+    store.transaction(() => {
+      recordSources(store, turn, quoted);
+      if (output.untrusted) taintTurn(store, turn);
+      keepLinks(store, turn.conversation, output.links ?? []);
+      if (output.file) keepSentFile(store, calling.audience.chat, output.file);
+      appendEntry(store, turn, {
+        role: "user",
+        blocks: [{ type: "tool_result", id: call.id, name: call.name, text, failed }],
+      });
+      if (!("stopped" in admission)) report(calling, admission, output);
     });
-    if (!("stopped" in admission)) report(calling, admission, output);
-  });
-} catch (error) {
+  } catch (error) {
     // The call has had its effect, though its result cannot be kept.
     if (error instanceof Overtaken && "decided" in admission) {
       const outcome = failed ? "failed" : "done";
-      calling.agent.gate.recordOutcome(admission.decided.decisionId, outcome, { tool: call.name, chat: calling.audience.chat });
+      calling.agent.gate.recordOutcome(admission.decided.decisionId, outcome, {
+        tool: call.name,
+        chat: calling.audience.chat,
+      });
     }
     throw error;
   }

@@ -53,7 +53,9 @@ export function listCases(store: Store, now: number, limit: number): Case[] {
 }
 
 export function eraseCases(store: Store, has: TextTest): number {
-  const cases = store.all<{ id: string; target: string }>("SELECT id, target FROM cases").filter(({ target }) => has(target));
+  const cases = store.all<{ id: string; target: string }>("SELECT id, target FROM cases").filter(({ target }) =>
+    has(target)
+  );
   for (const { id } of cases) store.run("UPDATE cases SET target = ? WHERE id = ?", FORGOTTEN, id);
   return cases.length;
 }

@@ -86,7 +86,11 @@ export function eraseFromLedger(store: Store, secrets: Secrets, time: number, su
     const isIntact = hashOf(row.salt + row.text) === row.digest;
     const erased = isIntact ? [...row.kind === "erasure" ? erasedBy(details) : [], id].join(" ") : "";
     store.run("DELETE FROM ledger_text WHERE entry = ?", id);
-    appendToLedger(store, secrets, { time, kind: "erasure", details: { ...details, event: "erased", was: details.was ?? details.event, erased } });
+    appendToLedger(store, secrets, {
+      time,
+      kind: "erasure",
+      details: { ...details, event: "erased", was: details.was ?? details.event, erased },
+    });
     return true;
   }).length;
 }
@@ -150,7 +154,9 @@ export function verifyLedger(store: Store, earlierHead?: string): Verification {
       (text !== null && hashOf(salt + text) !== digest) || (follows && link(last.hash, row, digest) !== hash) ||
       (id === head.id && hash !== head.hash)
     ) problems.push({ entry: id, problem: "was edited" });
-    else if (text !== null && row.kind === "erasure") erasedBy(JSON.parse(text)).forEach((each) => textless.delete(each));
+    else if (text !== null && row.kind === "erasure") {
+      erasedBy(JSON.parse(text)).forEach((each) => textless.delete(each));
+    }
     met ||= hash === earlierHead;
     last = row;
     entries++;

@@ -53,7 +53,10 @@ function message(store: Store, row: number): Found {
   const found = messageById(store, row);
   if (!found) return undefined;
   const { speaker, time, origin, text } = found;
-  const source = store.value<string>("SELECT source FROM threads t JOIN messages m ON thread = t.id WHERE m.id = ?", row)!;
+  const source = store.value<string>(
+    "SELECT source FROM threads t JOIN messages m ON thread = t.id WHERE m.id = ?",
+    row,
+  )!;
   return { source, speaker, time, origin, text };
 }
 

@@ -16,7 +16,13 @@ import { listTasks, taskId } from "../tasks/task_table.ts";
 import { type Described, describeMemory, memoryNamed, SEES_ALL } from "./describe_memory.ts";
 import { attachedFiles } from "./forget_attachments.ts";
 import { ERASERS } from "./forget_erasers.ts";
-import { type Finish, finishForgetting, type FinishOptions, forgettingLock, recordUnfinished } from "./forget_finish.ts";
+import {
+  type Finish,
+  finishForgetting,
+  type FinishOptions,
+  forgettingLock,
+  recordUnfinished,
+} from "./forget_finish.ts";
 import { type Reach, reachOf } from "./forget_reach.ts";
 
 /** What goes and what stays, as far as the viewer may be told. */
@@ -78,7 +84,9 @@ async function eraseRows(home: Home, typed: string[], viewer: Viewer, now: numbe
     const described = describeReach(store, ids, selection.messages, reach, viewer);
     const texts = [
       ...textsOf(store, reach).flatMap((text) => [text, ...chunkText(text).map((chunk) => chunk.text)]),
-      ...memories.filter((id) => !/^(msg|note)/.test(id)).flatMap((id) => describeMemory(store, id, SEES_ALL)?.text ?? []),
+      ...memories.filter((id) => !/^(msg|note)/.test(id)).flatMap((id) =>
+        describeMemory(store, id, SEES_ALL)?.text ?? []
+      ),
     ];
 
     const erasing = { memories, texts, exposures, traces: wording, has: wording.echoedIn, ledger, now };
@@ -123,7 +131,11 @@ function describeReach(
   });
   const { named = [], sources = [], derived = [] } = Object.groupBy(visible, ({ id }) => {
     const { kind, row } = parseMemoryId(id);
-    return ids.includes(id) ? "named" : kind === "note" || (kind === "message" && selected.has(row)) ? "sources" : "derived";
+    return ids.includes(id)
+      ? "named"
+      : kind === "note" || (kind === "message" && selected.has(row))
+      ? "sources"
+      : "derived";
   });
   const ownFiles = [...named, ...sources].filter(({ source }) => isAbsolute(source)).map(({ source }) => source);
   return { named, sources, derived, hidden: memories.length - visible.length, ownFiles: [...new Set(ownFiles)] };

@@ -72,7 +72,11 @@ export function nextJob(store: Store, chat: string, after = 0): StoredJob | unde
 
 /** Records how far a job has come, for after a restart. */
 export function updateJob(store: Store, job: StoredJob, changes: Partial<Job>): void {
-  store.run("UPDATE inbox SET message = ? WHERE id = ? AND message NOT NULL", JSON.stringify(Object.assign(job, changes)), job.id);
+  store.run(
+    "UPDATE inbox SET message = ? WHERE id = ? AND message NOT NULL",
+    JSON.stringify(Object.assign(job, changes)),
+    job.id,
+  );
 }
 
 export function finishJob(store: Store, id: number): void {

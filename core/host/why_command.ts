@@ -32,14 +32,18 @@ export function whyText({ memory, fact, rivals, sources, facts, uses, useCount, 
     ...list("It states:", facts),
     ...answer ? answerText(answer, zone) : [],
     ...section(
-      `Given to the model in ${useCount} ${useCount === 1 ? "turn" : "turns"}${useCount > uses.length ? ", lately" : ""}:`,
+      `Given to the model in ${useCount} ${useCount === 1 ? "turn" : "turns"}${
+        useCount > uses.length ? ", lately" : ""
+      }:`,
       uses.map(({ chat, time, reply }) => `${formatTime(time, zone)} in ${chat}${reply ? `, for reply ${reply}` : ""}`),
     ),
   ].join("\n\n");
 }
 
 function originText({ source, origin: { privacy, trusted } }: Described): string {
-  return `From ${source === "added" ? "a request to remember it" : source}; ${privacy}; ${trusted ? "trusted" : "untrusted"}.`;
+  return `From ${source === "added" ? "a request to remember it" : source}; ${privacy}; ${
+    trusted ? "trusted" : "untrusted"
+  }.`;
 }
 
 function answerText({ chat, time, reply, given, earlier }: Answer, zone: string): string[] {

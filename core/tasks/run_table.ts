@@ -67,7 +67,9 @@ export function takeNews(store: Store, chat: string): Run[] {
 }
 
 export function eraseReasons(store: Store, has: TextTest): number {
-  const runs = store.all<Run>("SELECT id, reason FROM task_runs WHERE reason NOT NULL").filter(({ reason }) => has(reason!));
+  const runs = store.all<Run>("SELECT id, reason FROM task_runs WHERE reason NOT NULL").filter(({ reason }) =>
+    has(reason!)
+  );
   for (const { id } of runs) store.run("UPDATE task_runs SET reason = ? WHERE id = ?", FORGOTTEN, id);
   return runs.length;
 }

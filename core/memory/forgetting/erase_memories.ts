@@ -45,7 +45,9 @@ export function eraseMemories(store: Store, selection: Selection, retractions: R
   for (const fact of selection.facts) eraseFact(store, fact);
   for (const [fact, taken] of Map.groupBy(retractions, ({ fact }) => fact)) {
     // The first statement goes last, because taking it back gives the fact a new id.
-    for (const { source } of taken.toReversed()) if (statementsOf(store, fact).length > 0) retractFact(store, fact, source);
+    for (const { source } of taken.toReversed()) {
+      if (statementsOf(store, fact).length > 0) retractFact(store, fact, source);
+    }
   }
   const threads = new Set([...selection.messages].map((id) => eraseMessage(store, id)));
   for (const thread of threads) eraseTitle(store, thread, (title) => wording.touches(title));

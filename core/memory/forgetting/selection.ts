@@ -24,7 +24,9 @@ export function select(store: Store, ids: string[]): Selection {
     if (kind !== "note") continue;
     const { passages } = notes.getOrInsert(row, { whole: false, passages: [] });
     passages.push(
-      ...passagesOfNote(store, row).filter(({ id, text }) => text.includes(quote) && !passages.some((p) => p.id === id)),
+      ...passagesOfNote(store, row).filter(({ id, text }) =>
+        text.includes(quote) && !passages.some((p) => p.id === id)
+      ),
     );
   }
   for (const message of [...messages]) for (const file of attachmentsOf(store, message)) messages.add(file);

@@ -53,10 +53,15 @@ function* storeEach(
     let thread = anonymous ? threadOfSameChat(store, () => staging.messagesOf(conversation)) : undefined;
     for (const message of staging.messagesOf(conversation)) {
       const { key, repeat, text } = message;
-      const { fingerprint, ...standing }: Imported["exported"] & object = JSON.parse(message.exported ?? "null") ?? { trusted: true };
+      const { fingerprint, ...standing }: Imported["exported"] & object = JSON.parse(message.exported ?? "null") ??
+        { trusted: true };
       const copies = copiesOf(store, key);
       const identity = fingerprint ? Uint8Array.fromHex(fingerprint) : identityOf(key, copies.length);
-      const known = fingerprint ? findCopy(store, identity) : anonymous ? copies.filter((copy) => copy.thread === thread)[repeat] : copies[0];
+      const known = fingerprint
+        ? findCopy(store, identity)
+        : anonymous
+        ? copies.filter((copy) => copy.thread === thread)[repeat]
+        : copies[0];
       thread = known?.thread ?? thread ?? startThread(store, source, title);
       if (!known) {
         // The owner chose an exported message's level already, and only `sensitive` is never the default.
