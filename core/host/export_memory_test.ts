@@ -16,7 +16,7 @@ Deno.test("an export comes back as it was, once, and without what was forgotten 
   using home = await testImport();
   await home.import({ "conversations.json": sample("chatgpt/conversations.json") });
   state(home.store, "2024-01-01", "Ana lives_in Porto", { origin: { privacy: "public" } });
-  state(home.store, "2024-01-02", "owner likes tea", { words: "tea\u2028\n\"two\"", origin: { privacy: "sensitive" } });
+  state(home.store, "2024-01-02", "owner likes tea", { words: 'tea\u2028\n"two"', origin: { privacy: "sensitive" } });
   state(home.store, "2024-01-03", "owner likes spam", { origin: { trusted: false, chat: "test:-2" } });
   const folder = `${home.folder}/out`;
   const counts = exportMemory(home, folder, SEES_ALL, Date.now());

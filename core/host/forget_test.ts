@@ -52,11 +52,12 @@ for (const seed of [1, 2]) {
         return { family, text, ids: [fact, `msg-${store.value("SELECT max(id) FROM messages")}`] };
       })
     );
-    const keys = (index) => store.all(`SELECT CAST(substr(term, 2) AS TEXT) AS key FROM ${index}_idx`).map((r) => r.key);
+    const keys = (index) =>
+      store.all(`SELECT CAST(substr(term, 2) AS TEXT) AS key FROM ${index}_idx`).map((r) => r.key);
     if (seed === 2) store.exec("INSERT INTO keywords (keywords) VALUES ('optimize')");
     const isKey = (index) => {
       const all = keys(index);
-      return ({ family }) => all.some((key) => key.startsWith(family));
+      return ({ family }) => all.some((key) => key?.startsWith(family));
     };
     const atKeys = ["keywords", "fact_words"].map((index) => planted.filter(isKey(index)));
     assert.ok(atKeys.every(({ length }) => length > 3));
@@ -161,7 +162,12 @@ Deno.test("the gate's records lose the words, and the ledger still shows tamperi
   await using t = await testAssistant();
   const { store } = t.home;
   const [first, second] = [add(t.home, "Write to brelvanik about it"), add(t.home, "Then see to plomvetz")];
-  const intent = { type: "message_external", target: "brelvanik@example.com", goal: "plomvetz", needsConfirmation: true };
+  const intent = {
+    type: "message_external",
+    target: "brelvanik@example.com",
+    goal: "plomvetz",
+    needsConfirmation: true,
+  };
   t.agent.gate.decide({ intent, action: "mail brelvanik@example.com", asks: true });
   t.agent.gate.decide({ intent: { type: "read", target: "other.md" }, action: "read", asks: true });
   updateViews(t.home, 0, t.home.log);
@@ -205,7 +211,8 @@ Deno.test("the vector leaves the saved index", async () => {
   startVectorSpace(home.store, "test", 64, { unrelated: 0, related: 1 });
   vectors.forEach((vector, i) => (add(home, `item ${i}`), addVector(home.store, i + 1, vector)));
   await saveIndex(home.store, home.paths.index);
-  const isSaved = (i) => Buffer.from(Deno.readFileSync(indexPath(home.paths.index))).includes(vectors[i].subarray(8, 40));
+  const isSaved = (i) =>
+    Buffer.from(Deno.readFileSync(indexPath(home.paths.index))).includes(vectors[i].subarray(8, 40));
   assert.ok(isSaved(4));
   await erase(home, "msg-5");
   assert.deepEqual([isSaved(4), isSaved(5)], [false, true]);
@@ -238,7 +245,9 @@ Deno.test("whichever message of an export is forgotten, importing it again adds 
   using home = await testImport();
   const { added } = await home.import(files);
   for (const remainder of [1, 0, 2]) {
-    for (const { id } of home.store.all("SELECT id FROM messages WHERE id % 3 = ?", remainder)) eraseMessage(home.store, id);
+    for (const { id } of home.store.all("SELECT id FROM messages WHERE id % 3 = ?", remainder)) {
+      eraseMessage(home.store, id);
+    }
     const again = await home.import(files);
     assert.deepEqual([again.added, again.known], [0, added]);
   }
@@ -265,7 +274,12 @@ Deno.test("a fact from a note takes only the passage that states it, however the
   const note = (more) => `# Health\nI take [[Zolvatrex]] daily.${more}\n\n# Garden\nThe tulips are planted.\n`;
   await home.index({ "Me.md": note("") });
   const evidence = { source: (await home.find("tulips"))[0].id, saidAt: 0, origin: PRIVATE };
-  const fact = learnFact(home.store, claimOf("owner uses Zolvatrex"), { ...evidence, quote: "I take [[Zolvatrex]]" }, 0);
+  const fact = learnFact(
+    home.store,
+    claimOf("owner uses Zolvatrex"),
+    { ...evidence, quote: "I take [[Zolvatrex]]" },
+    0,
+  );
   learnFact(home.store, claimOf("owner owns tulips"), { ...evidence, quote: "The tulips" }, 0);
   const { sources } = await erase(home, `fact-${fact.id}`);
   assert.deepEqual(sources.map(({ text }) => text), ["# Health\nI take [[Zolvatrex]] daily."]);
