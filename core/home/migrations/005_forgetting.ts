@@ -33,11 +33,19 @@ CREATE TABLE barred_sentences (hash TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
 CREATE TRIGGER bar_note_names BEFORE INSERT ON note_names
 WHEN new.note IN (SELECT note FROM barred_notes)
   AND NOT EXISTS (SELECT 1 FROM passages JOIN excerpts ON passage = id WHERE note = new.note)
-BEGIN SELECT raise(IGNORE); END;
+BEGIN
+  -- Its place in the tree was stored just before its names.
+  DELETE FROM tree_notes WHERE note = new.note;
+  SELECT raise(IGNORE);
+END;
 
 CREATE TRIGGER bar_note_links BEFORE INSERT ON note_links
 WHEN new.note IN (SELECT note FROM barred_notes)
   AND NOT EXISTS (SELECT 1 FROM passages JOIN excerpts ON passage = id WHERE note = new.note AND instr(text, new.name))
+BEGIN SELECT raise(IGNORE); END;
+
+CREATE TRIGGER bar_session_note BEFORE INSERT ON session_notes
+WHEN new.note IN (SELECT note FROM barred_notes)
 BEGIN SELECT raise(IGNORE); END;
 
 -- What is left to do outside the database, once the rows are gone. Both are JSON lists.

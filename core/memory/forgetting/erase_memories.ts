@@ -4,6 +4,7 @@ import { eraseFact, factsFrom, retractFact, type Statement, statementsOf } from 
 import { memoryId } from "../memory_id.ts";
 import { eraseMessage, eraseTitle } from "../messages.ts";
 import { removePassage } from "../passages.ts";
+import { saveTreeKeys } from "../tree/tree_table.ts";
 import { barNote } from "./barred_notes.ts";
 import type { Selection } from "./selection.ts";
 import { termsOf, type Wording } from "./wording.ts";
@@ -55,6 +56,8 @@ export function eraseMemories(store: Store, selection: Selection, retractions: R
     const isUnique = (sentence: string): boolean => termsOf(sentence).some((term) => wording.unique.has(term));
     barNote(store, note, passages.map(({ text }) => text), whole, isUnique);
     for (const { id } of passages) removePassage(store, id);
+    store.run("DELETE FROM session_notes WHERE note = ?", note);
+    if (whole) saveTreeKeys(store, note, undefined);
     const kept = "SELECT 1 FROM passages p JOIN excerpts ON passage = id WHERE p.note = ?1";
     store.run(`DELETE FROM note_names WHERE note = ?1 AND NOT EXISTS (${kept})`, note);
     store.run(`DELETE FROM note_links WHERE note = ?1 AND NOT EXISTS (${kept} AND instr(text, name))`, note);
