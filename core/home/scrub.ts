@@ -52,8 +52,8 @@ export async function renewKeys(store: Store, index: string): Promise<void> {
   setSpare(false);
 }
 
-/** Rewriting more than this would hold up every writer for more than two or three seconds. */
-const QUICK_VACUUM_BYTES = 250_000_000;
+/** Rewriting more than this would hold up every writer for more than about two seconds. */
+const QUICK_VACUUM_BYTES = 100_000_000;
 
 export function isQuickToVacuum(store: Store): boolean {
   return store.value("SELECT page_count * page_size FROM pragma_page_count, pragma_page_size")! <= QUICK_VACUUM_BYTES;
