@@ -47,7 +47,7 @@ export function finishWarnings({ finished, vacuumed }: Finish): string[] {
 function outOfReach({ named, tasks, ownFiles }: Account, alike: string[], editedFiles: string[]): string[] {
   const isPage = named.some(({ kind }) => kind === "article" || kind === "digest");
   return [
-    ...section("These say the same, and stay unless you forget them too:", alike),
+    ...section("These have some of the same words, and stay unless you forget them too:", alike),
     ...section("Out of reach:", [
       ...ownFiles.map((path) => `your own file ${path}`),
       ...editedFiles.map((path) => `${path}, which you have edited or deus cannot open`),
