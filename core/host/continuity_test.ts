@@ -181,7 +181,9 @@ Deno.test("forgetting takes the words out of every generated file and name, and 
   await t.command("/compress");
   const facts = ["owner friend Zorblat", "Zorblat likes jam", "Zorblat likes tea"];
   for (const fact of [...facts, "owner likes figs", "owner likes nuts"]) state(t.store, "2026-03-02", fact);
+  state(t.store, "2026-02-27", "owner likes plums");
   await compileMemory(t.home, t.time.now);
+  assert.match(t.read("Digests/Weekly/2026-W09.md"), /Entities\/the-owner/);
   const rows = t.store.all("SELECT id FROM messages WHERE role = 'owner' AND text LIKE '%Zorblat%'").map(({ id }) =>
     id
   );
@@ -201,6 +203,7 @@ Deno.test("forgetting takes the words out of every generated file and name, and 
   assert.deepEqual(forgetGenerated(t.home, ids), [`${t.vault}/${edited}`]);
   assert.deepEqual(holding(), [edited]);
   assert.match(t.read("Chats/test-1/2026-03-02.md"), /Buy milk/);
+  assert.doesNotMatch(t.read("Digests/Weekly/2026-W09.md"), /Entities\/the-owner/);
   for (const table of ["generated_files", "pages", "page_names", "session_logs", "threads", "messages"]) {
     assert.doesNotMatch(JSON.stringify(t.store.all(`SELECT * FROM ${table}`)), /zorblat/i, table);
   }

@@ -12,6 +12,9 @@ import type { Line, Section } from "./page.ts";
 /** Two or three lines on a screen. */
 export const LINE_LENGTH = 240;
 
+/** Enough of a note's short lines to fill one of a page's. */
+const OPENING_LINES = 4;
+
 /** Collects the sources of one page as its lines are made. */
 export class Lines {
   readonly #used = new Set<string>();
@@ -81,8 +84,6 @@ export class Lines {
     ].filter(Boolean).join("; ");
   }
 }
-
-const OPENING_LINES = 4;
 
 /** The best attested first, and then the latest. */
 export function byWeight(a: Fact, b: Fact): number {

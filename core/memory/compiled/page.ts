@@ -41,10 +41,14 @@ export interface Draft extends Partial<Period> {
   stamp?: string;
 }
 
-/** The sections that have anything to say, each cut to its limit. */
+/** The sections that have anything to say, each with how many lines it leaves out. */
 export function sectionsOf(...parts: [heading: string, lines: Line[], total?: number][]): Section[] {
   return parts.filter(([, lines]) => lines.length > 0)
     .map(([heading, lines, total = lines.length]) => ({ heading, lines, more: total - lines.length || undefined }));
+}
+
+export function namesLinkedIn({ sections, seeAlso = [] }: Content): string[] {
+  return [...new Set([...sections.flatMap(({ lines }) => lines.flatMap(({ names = [] }) => names)), ...seeAlso])];
 }
 
 export function plainText({ title, sections }: Pick<Content, "title" | "sections">): string {
@@ -52,7 +56,7 @@ export function plainText({ title, sections }: Pick<Content, "title" | "sections
   return [title, ...parts.flat()].join("\n");
 }
 
-/** A quarter of what a turn may recall. */
+/** In characters: a quarter of what a turn may recall. */
 const LEAD_LENGTH = 1200;
 const MAX_TITLE_LENGTH = 200;
 

@@ -1,7 +1,9 @@
 import { FileTally, GeneratedFiles } from "../../home/generated_files.ts";
 import type { Home } from "../../home/home.ts";
 import { clearState } from "../../home/state.ts";
-import { memoryId } from "../memory_id.ts";
+import { keyOf } from "../graph/names.ts";
+import { memoryId, parseMemoryId } from "../memory_id.ts";
+import { namesLinkedIn } from "./page.ts";
 import { removeOrphanedPageFiles, writeIndexFile, writePageFile } from "./page_files.ts";
 import { erasePages, listPages, pagesFrom, readPage } from "./page_table.ts";
 
@@ -12,6 +14,8 @@ export const COMPILED_FROM = "articles compiled from";
 export function withdrawPages(home: Home, ids: string[], tally: FileTally): void {
   if (ids.length === 0) return;
   const { store } = home;
+  const namesOf = (id: string): string[] => readPage(store, parseMemoryId(id).row)?.content.names ?? [];
+  const gone = new Set(ids.flatMap(namesOf).map(keyOf));
   store.transaction(() => {
     erasePages(store, ids);
     clearState(store, COMPILED_FROM);
@@ -23,7 +27,7 @@ export function withdrawPages(home: Home, ids: string[], tally: FileTally): void
   const others = new FileTally();
   for (const { row } of files.reachable ? listPages(store) : []) {
     const page = readPage(store, row);
-    if (page) writePageFile(files, page, others);
+    if (page && namesLinkedIn(page.content).some((name) => gone.has(keyOf(name)))) writePageFile(files, page, others);
   }
 }
 
