@@ -48,7 +48,7 @@ export function pagesFor(store: Store, question: Question, origins: number[], no
     const { id, kind, origin, content, compiledAt, until } = page;
     const time = Math.min(compiledAt, (until ?? Infinity) - 1);
     const ref = generatedPath(store, id) ?? id;
-    return { id, kind, ref, source: "compiled", speaker: kind, time, text: leadOf(content), score: SCORE, origin };
+    return { id, kind, ref, source: "compiled", time, text: leadOf(content), score: SCORE, origin };
   });
 }
 

@@ -1,5 +1,6 @@
 /** Adds what is known to what was said. A fact takes a passage's place only if it tells something that they do not. */
 import type { Store } from "../../home/store.ts";
+import { pagesFor } from "../compiled/find_pages.ts";
 import { type Fact, Facts } from "../facts/facts.ts";
 import { memoryId, parseMemoryId } from "../memory_id.ts";
 import { answeringPaths, type Path } from "./fact_paths.ts";
@@ -19,7 +20,22 @@ export interface Searching {
   shares: number[];
 }
 
-export function withKnowledge(store: Store, hits: Hit[], { query, question, scope, shares }: Searching): Hit[] {
+export function withKnowledge(store: Store, hits: Hit[], searching: Searching): Hit[] {
+  const known = withWhatHolds(store, hits, searching);
+  const pages = pagesAskedFor(store, searching).map((page) => ({
+    ...page,
+    score: Math.max(page.score, known[0]?.score ?? 0),
+  }));
+  return [...pages, ...known].slice(0, searching.query.top);
+}
+
+/** A page tells of the present and of all its sources, so a search that is narrowed in any way gets none. */
+function pagesAskedFor(store: Store, { query, question, scope }: Searching): Hit[] {
+  if (scope.notes || Number.isFinite(scope.since) || Number.isFinite(scope.until)) return [];
+  return pagesFor(store, question, scope.origins, query.now).filter(({ id }) => !query.except?.includes(id));
+}
+
+function withWhatHolds(store: Store, hits: Hit[], { query, question, scope, shares }: Searching): Hit[] {
   if (!store.value("SELECT max(id) FROM facts")) return hits;
   const { viewer, knownAt, now, asOf = Math.min(now, knownAt ?? now) } = query;
   const facts = new Facts(store, { viewer, asOf, knownAt }, scope.origins);

@@ -2,6 +2,7 @@ import assert from "node:assert/strict";
 import { state } from "../../../fixtures/stated_facts.ts";
 import { DIRECT, GROUP, testAssistant } from "../../../fixtures/test_assistant.ts";
 import { testMemory } from "../../../fixtures/test_memory.ts";
+import { compileMemory } from "../compiled/compile.ts";
 import { archiveFacts } from "../facts/warmth.ts";
 import { wikilinksIn } from "../graph/note_links.ts";
 
@@ -104,4 +105,18 @@ Deno.test("a turn is told that a passage is outdated, which warms the facts, and
   );
   assert.match(deus.model.lastPrompt(), /a fact, true from 2025-03-01/);
   assert.equal(deus.home.store.value("SELECT used_at FROM facts WHERE id = ?", halden), deus.time.now);
+});
+
+Deno.test("a broad question gets the article first, and a narrow or a dated one does not", async () => {
+  using memory = await testMemory();
+  for (const it of ["lives_in Porto", "likes oolong", "works_at Fjord Bank"]) {
+    state(memory.store, "2026-06-01", `Rui ${it}`);
+  }
+  await compileMemory(memory, Date.parse("2026-06-17T12:00:00Z"));
+  const [article] = await memory.find("tell me about Rui");
+  assert.deepEqual([article.kind, article.ref], ["article", "Entities/rui.md"]);
+  assert.match(article.text, /oolong/);
+  assert.deepEqual(texts(await memory.find("where does Rui live?"), "article"), []);
+  assert.deepEqual(texts(await memory.find("tell me about Rui", { asOf: Date.parse("2026-06-02") }), "article"), []);
+  assert.deepEqual(texts(await memory.find("tell me about Rui", { viewer: { levels: ["public"] } }), "article"), []);
 });

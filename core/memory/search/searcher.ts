@@ -61,7 +61,8 @@ export function createSearch(parts: SearchParts): Search {
   };
 }
 
-async function meaningOf(text: string, { store, embedder, warn }: SearchParts): Promise<Meaning | undefined> {
+/** Undefined, with a warning, if the search must go by keywords alone. */
+export async function meaningOf(text: string, { store, embedder, warn }: SearchParts): Promise<Meaning | undefined> {
   try {
     if (!embedder) throw new Error("no embedder is configured");
     const space = vectorSpace(store);

@@ -1,18 +1,16 @@
 /** A question put to the indexed tree. */
-import { quantize } from "../../../wasm/record.ts";
-import { messageOf } from "../../home/errors.ts";
 import type { Store } from "../../home/store.ts";
 import { loadPassages } from "../search/candidates.ts";
 import { gather } from "../search/gather.ts";
 import { hitOf } from "../search/hits.ts";
 import { KeywordSearch } from "../search/keyword_search.ts";
 import { withKnowledge } from "../search/knowledge.ts";
-import { type Match, matcher, type Meaning } from "../search/match.ts";
+import { type Match, matcher } from "../search/match.ts";
 import { meaningFinder } from "../search/meaning_search.ts";
 import { readQuestion } from "../search/question.ts";
 import { scopeOf } from "../search/scope.ts";
 import type { Hit, Query } from "../search/search.ts";
-import type { SearchParts } from "../search/searcher.ts";
+import { meaningOf, type SearchParts } from "../search/searcher.ts";
 import { vectorSpace } from "../vectors/vector_table.ts";
 import { place } from "./placement.ts";
 import { lineOf, type Node, type Tree } from "./tree.ts";
@@ -105,18 +103,4 @@ export function createTreeSearch(parts: SearchParts): TreeSearch {
 
 export function placeIndexed(store: Store, tree: Tree<IndexedNote>, wanted: Node<IndexedNote>[]): void {
   place(tree, wanted, { profileOf: (note) => indexedProfile(store, note), calibration: vectorSpace(store) });
-}
-
-async function meaningOf(text: string, { store, embedder, warn }: SearchParts): Promise<Meaning | undefined> {
-  try {
-    if (!embedder) throw new Error("no embedder is configured");
-    const space = vectorSpace(store);
-    if (space?.model !== embedder.model) throw new Error(`\`deus memory index\` has yet to run ${embedder.model}`);
-    const vector = await embedder.embedQuery(text);
-    if (vector.length !== space.dimensions) throw new Error(`${space.model} has changed since it made the vectors`);
-    return { space, vector: quantize(vector) };
-  } catch (error) {
-    warn(`Searching by keywords only: ${messageOf(error)}.`);
-    return undefined;
-  }
 }
