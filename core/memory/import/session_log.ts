@@ -36,12 +36,23 @@ export const sessionLog: Format = {
     const parts = [{ kind: "summary", lines: summary }, ...partsOf(body)]
       .filter(({ kind, lines }) => lines.some((line) => line.trim() && !(kind === "summary" && HEADING.test(line))))
       .map(({ kind, lines }) => ({ kind, text: lines.join("\n").trim() }));
+    // One that deus wrote after reading a stranger's text says so.
+    const standing = { privacy, exported: properties.trust === "untrusted" ? { trusted: false } : undefined };
     const repeats = new Map<string, number>();
     for (const [i, { kind, text }] of parts.entries()) {
       const repeat = repeats.set(text, (repeats.get(text) ?? 0) + 1).get(text)!;
       // A log has no id, so it is known by its day and its opening.
       const key = keyOf("session-log", String(date), parts[0].text, kind, text, repeat);
-      yield { ...sideOf(kind === "user"), conversation: "", title, ref: `${title}#${i + 1}`, key, privacy, time, text };
+      yield {
+        ...sideOf(kind === "user"),
+        conversation: "",
+        title,
+        ref: `${title}#${i + 1}`,
+        key,
+        time,
+        text,
+        ...standing,
+      };
     }
   },
 };

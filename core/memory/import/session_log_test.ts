@@ -30,3 +30,9 @@ Deno.test("a log's own privacy applies where it is stricter than the import's", 
     assert.equal(home.store.value("SELECT group_concat(privacy) FROM origins"), level);
   }
 });
+
+Deno.test("a log that was written while tainted stays untrusted in another home", async () => {
+  using home = await testImport();
+  await home.import({ "a.md": LOG.replace("type:", "trust: untrusted\ntype:") });
+  assert.equal(home.store.value("SELECT group_concat(trusted) FROM origins"), "0");
+});
