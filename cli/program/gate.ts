@@ -43,7 +43,9 @@ export function declareGate(program: Command): void {
 
   ledger.command("list", { isDefault: true })
     .description("show verdicts, approvals and outcomes, oldest first")
-    .addOption(new Option("--kind <kind>", "only these").choices(["verdict", "approval", "outcome"] as const))
+    .addOption(
+      new Option("--kind <kind>", "only these").choices(["verdict", "approval", "outcome", "erasure"] as const),
+    )
     .addOption(new Option("--decision <decision>", "only verdicts that were this").choices(DECISIONS))
     .option("--tool <name>", "only this tool's calls")
     .option("--chat <chat>", "only this chat, such as terminal or telegram:1001")

@@ -21,8 +21,8 @@ export type ChatCommand = (
 export const COMMANDS = {
   new: "start a new conversation; memory is kept",
   compact: "replace the conversation so far with a summary",
-  compress: "save a summary to memory, and start a new conversation",
-  resume: "go back to the conversation before this one",
+  compress: "save this as a session log, and start a new conversation",
+  resume: "go back, with core memory and the last sessions; with a text, older ones too",
   remember: "with a text: keep it in memory",
   forget: "with ids or words, or alone for the last exchange: erase it from memory",
   why: "show the memories that my last answer was given, or with an id where that one came from",
