@@ -2,6 +2,8 @@ import { HOW_TO_ADD_A_MODEL } from "../core/agent/answer_from_memory.ts";
 import { messageOf } from "../core/home/errors.ts";
 import { openHome } from "../core/home/home.ts";
 import { tryLock } from "../core/home/lock.ts";
+import { runBackground } from "../core/host/background.ts";
+import { extractionJob } from "../core/host/extraction_job.ts";
 import { Switchboard } from "../core/host/switchboard.ts";
 import { NoteWatcher } from "../core/memory/notes/watch_notes.ts";
 import { BackgroundMemory } from "./background_memory.ts";
@@ -34,7 +36,11 @@ export async function serve(): Promise<void> {
 
   log.info(`Serving ${home.paths.home}.`);
   const switchboard = new Switchboard(assistant, wireContent(home, log));
-  await Promise.all([runChannels(home, log, switchboard, signal, wired.rewire), switchboard.runTasks(signal)]);
+  await Promise.all([
+    runChannels(home, log, switchboard, signal, wired.rewire),
+    switchboard.runTasks(signal),
+    runBackground(assistant.agent, [extractionJob(assistant.agent)], signal),
+  ]);
   log.info("Stopped.");
 }
 
