@@ -206,12 +206,14 @@ Deno.test("an outage or the budget leaves the queue as it is", async () => {
   assert.equal((await t.extract()).learned, 1);
 });
 
-testNeeding(needOllama(), "whatever a real model of 135M parameters says is survived", async (program) => {
+testNeeding(needOllama(), "a real small model's reply that breaks off is set aside", async (program) => {
   await using ollama = await startOllama(program);
   await using t = await setUp();
   t.add("Should I move to Lisbon?");
-  const pass = await t.extract(ollamaChat({ host: ollama.host, model: "test-chat", contextTokens: 4096 }, () => {}));
-  assert.deepEqual([pass.stoppedBy, pass.read, t.facts()], [undefined, 1, []]);
-  const written = t.store.value("SELECT total(output_tokens) FROM usage");
-  assert.ok(written > 0 && written <= 800, `${written} tokens`);
+  const real = ollamaChat({ host: ollama.host, model: "test-chat", contextTokens: 4096 }, () => {});
+  // A whole fact would take it several seconds more. The benchmark lets it finish.
+  const complete = (request) => real.complete({ ...request, format: { ...request.format, maxTokens: 12 } });
+  const { stoppedBy, setAside } = await t.extract({ ...real, complete });
+  assert.deepEqual([stoppedBy, setAside, backlogFor(t.store).waiting, t.facts()], [undefined, 1, 0, []]);
+  assert.equal(t.store.value("SELECT total(output_tokens) FROM usage"), 12);
 });
