@@ -1,6 +1,7 @@
 /** Every command and flag, with a file in `program/` for each group. A command's code is loaded only when it runs, which keeps the start quick. */
 import { Command } from "@commander-js/extra-typings";
 import { write } from "../channels/terminal/screen.ts";
+import { declareBeliefs } from "./program/beliefs.ts";
 import { declareChannels } from "./program/channels.ts";
 import { declareCompiled } from "./program/compiled.ts";
 import { declareControl } from "./program/control.ts";
@@ -8,7 +9,10 @@ import { declareExtraction } from "./program/extraction.ts";
 import { declareFacts } from "./program/facts.ts";
 import { JSON_FLAG, SINCE_FLAG, UNTIL_FLAG } from "./program/flags.ts";
 import { declareGate } from "./program/gate.ts";
+import { declareLearning } from "./program/learning.ts";
 import { declareMemory } from "./program/memory.ts";
+import { declareOptimiser } from "./program/optimiser.ts";
+import { declareRoutines } from "./program/routines.ts";
 import { declareTasks } from "./program/tasks.ts";
 import { declareTree } from "./program/tree.ts";
 
@@ -43,6 +47,13 @@ declareCompiled(memory);
 declareControl(memory);
 
 declareTree(program);
+declareBeliefs(program);
+declareRoutines(program);
+
+const learn = program.command("learn").description("see, steer and undo what deus learns from use");
+declareLearning(learn);
+declareOptimiser(learn);
+
 declareGate(program);
 declareTasks(program);
 

@@ -77,6 +77,18 @@ export const ConfigSchema = z.strictObject({
     automatic: z.boolean().default(true),
     quiet_minutes: z.number("expected a number").nonnegative().default(10),
   }),
+  nightly: section({
+    automatic: z.boolean().default(true),
+    at: text.regex(/^([01]?\d|2[0-3]):[0-5]\d$/, 'expected a time of day, such as "03:30"').default("03:30"),
+  }),
+  learning: section({
+    judge: z.boolean().default(true),
+    optimize: z.boolean().default(true),
+    domains: z.record(
+      z.string().regex(/^[a-z][a-z\d-]{0,23}$/, "expected a short name of small letters, digits and hyphens"),
+      z.array(text, 'expected a list of words that mark it, such as ["recipe", "bake"]').min(1),
+    ).default({}),
+  }),
   notes: section({
     exclude: z.array(text).default([]),
     privacy: z.record(text, z.enum(PRIVACY_LEVELS)).default({}),

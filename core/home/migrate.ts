@@ -6,10 +6,27 @@ import extraction from "./migrations/003_extraction.ts";
 import compiled from "./migrations/004_compiled.ts";
 import forgetting from "./migrations/005_forgetting.ts";
 import tree from "./migrations/006_tree.ts";
+import beliefs from "./migrations/007_beliefs.ts";
+import routines from "./migrations/008_routines.ts";
+import learning from "./migrations/009_learning.ts";
+import optimiser from "./migrations/010_optimiser.ts";
+import reactions from "./migrations/011_reactions.ts";
 import { Store } from "./store.ts";
 
 /** Migration N brings a database to version N. A released one never changes. */
-const MIGRATIONS: string[] = [initial, facts, extraction, compiled, forgetting, tree];
+const MIGRATIONS: string[] = [
+  initial,
+  facts,
+  extraction,
+  compiled,
+  forgetting,
+  tree,
+  beliefs,
+  routines,
+  learning,
+  optimiser,
+  reactions,
+];
 
 /** Opens deus's database, creating or upgrading it. One from a newer deus is refused before anything is written. */
 export async function openStore(path: string, migrations: string[] = MIGRATIONS): Promise<Store> {
