@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { indexNotes } from "../core/memory/notes/index_notes.ts";
 import { clearDerived } from "../core/memory/rebuild.ts";
+import { loadTree, rootIndex } from "../core/memory/tree/tree_table.ts";
 import { OWNER } from "../core/home/privacy.ts";
 import { BuiltDeus } from "../fixtures/built_deus.ts";
 import { needLocalModels } from "../fixtures/local_models.ts";
@@ -54,6 +55,20 @@ Deno.test("the walk goes down, hops sideways, follows an alias and abstains, by 
   Deno.removeSync(`${home.config.vault}/Home/Bills.md`);
   await index(home, {});
   assert.deepEqual((await memory.ask("films")).map(({ text }) => text), ["Taste in films\nSciamma, and no gore."]);
+});
+
+Deno.test("a note is given with its body, and with its properties only if they are asked for", async () => {
+  using home = await testHome({ EMBEDDING_PROVIDER: "none" });
+  await using memory = await memoryOf(home);
+  await index(home, {
+    "MEMORY_TREE.md": "---\nid: 7f3a\n---\nStart here.\n",
+    "Home/Bills.md":
+      "---\nid: 9c1e\ndescription: Recurring payments\nparent: INDEX\niban: AT61\n---\nMubi is 13 a month.",
+  });
+  const bills = async (text) => (await memory.ask(text)).find(({ ref }) => ref === "Home/Bills.md").text;
+  assert.equal(await bills("suggest a film"), "Recurring payments\nMubi is 13 a month.");
+  assert.equal(await bills("the iban for payments"), "Recurring payments\nid: 9c1e\niban: AT61");
+  assert.match(rootIndex(home.store, loadTree(home.store, OWNER).root), /^Start here/);
 });
 
 testNeeding(

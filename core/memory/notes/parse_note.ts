@@ -46,7 +46,9 @@ export function parseNote(path: string, text: string, zone: string, dailyFormat?
 
   const tree = treeKeysOf(path, properties);
   const { description = "" } = tree ?? {};
-  const notContent = [...NOT_CONTENT, ...EDGE_KEYS.filter((key) => tree?.[key]?.every(isPlainlyLink))];
+  // In a note with no description, `children: Bia` may be about people.
+  const edges = EDGE_KEYS.filter((key) => description || tree?.[key]?.every(isPlainlyLink));
+  const notContent = [...NOT_CONTENT, ...edges];
   const details = Object.entries(properties)
     .filter(([key, value]) => !notContent.includes(key) && value && flatten(value).trim() !== description)
     .map(([key, value]) => `${key}: ${flatten(value)}`)

@@ -11,10 +11,12 @@ import { readQuestion } from "../search/question.ts";
 import { scopeOf } from "../search/scope.ts";
 import type { Hit, Query } from "../search/search.ts";
 import { meaningOf, type SearchParts } from "../search/searcher.ts";
+import { STOP_WORDS } from "../search/stop_words.ts";
 import { vectorSpace } from "../vectors/vector_table.ts";
+import { stemsOf } from "../words.ts";
 import { place } from "./placement.ts";
 import { lineOf, type Node, type Tree } from "./tree.ts";
-import { type IndexedNote, indexedProfile, loadTree, passagesOf } from "./tree_table.ts";
+import { frontMatterOf, type IndexedNote, indexedProfile, loadTree, passagesOf } from "./tree_table.ts";
 import { type Bar, type Reached, walk } from "./walk.ts";
 
 /** First messages seldom use a note's own words, so meaning counts for most, unless the words alone fit better. */
@@ -37,6 +39,12 @@ export interface TreeAnswer {
   /** Absent if the vault has no root, or the viewer may not see it. */
   root?: Node<IndexedNote>;
   hits: TreeHit[];
+}
+
+/** How a note's passages match: its description, and the others with the best first. */
+interface Reading {
+  description?: Match;
+  contents: Match[];
 }
 
 export type TreeSearch = (query: Query) => Promise<TreeAnswer>;
@@ -64,23 +72,29 @@ export function createTreeSearch(parts: SearchParts): TreeSearch {
     const match = matcher(probe);
     const fit = ({ keywords, closeness }: Match): number =>
       Math.max(keywords, meaning ? KEYWORD_SHARE * keywords + (1 - KEYWORD_SHARE) * closeness : 0);
-    const readings = new Map<number, { description?: Match; content?: Match }>();
-    const read = ({ id, description }: IndexedNote): { description?: Match; content?: Match } =>
+    const readings = new Map<number, Reading>();
+    const read = ({ id, description }: IndexedNote): Reading =>
       readings.getOrInsertComputed(id, () => {
         const opening = [...passagesOf(store, id).map((passage) => passage.id), description ?? 0];
         const matches = [...found.get(id) ?? [], ...loadPassages(store, opening, allowed).map(match)];
         return {
           description: matches.find(({ passage }) => passage.id === description),
-          content: matches.filter(({ passage }) => passage.id !== description).sort((a, b) => fit(b) - fit(a))[0],
+          contents: matches.filter(({ passage }) => passage.id !== description).sort((a, b) => fit(b) - fit(a)),
         };
       });
 
     const reached = walk(root, leads, (node) => {
-      const { description, content } = read(node);
+      const { description, contents: [content] } = read(node);
       return { description: description ? fit(description) : 0, content: content ? fit(content) : 0 };
     }, meaning ? BY_MEANING : BY_KEYWORDS);
+    const asked = new Set(stemsOf(question.text).filter((stem) => !STOP_WORDS.has(stem)));
     const hits = reached.values().flatMap(({ node, score, via, from }): TreeHit[] => {
-      const { description, content = description } = read(node);
+      const { description, contents } = read(node);
+      // The note is given for what its body says, unless the question names one of its properties.
+      const frontMatter = frontMatterOf(store, node);
+      const isAskedFor = ({ passage: { text } }: Match): boolean => stemsOf(text).some((stem) => asked.has(stem));
+      const content = contents.find((each) => !frontMatter.includes(each.passage.id) || isAskedFor(each)) ??
+        description ?? contents[0];
       const hit = content && hitOf(store, content.passage.id, Math.min(1, score));
       if (!hit) return [];
       placeIndexed(store, tree, [node]);

@@ -6,7 +6,7 @@ import { visibleOrigins } from "../origins.ts";
 import { labelled, type PassageText } from "../passages.ts";
 import type { Profile } from "./placement.ts";
 import { growTree, type Node, type Tree, type TreeNote } from "./tree.ts";
-import { ROOT, type TreeKeys } from "./tree_keys.ts";
+import { hasTreeKeys, ROOT, type TreeKeys } from "./tree_keys.ts";
 
 /** A note's first passages say what it is about. The rest of a long one is reached by search. */
 const OPENING_PASSAGES = 4;
@@ -59,9 +59,20 @@ export function passagesOf(store: Store, note: number, limit = OPENING_PASSAGES)
   );
 }
 
+/** The passages that hold a note's front matter, which is all filed under line 1. */
+export function frontMatterOf(store: Store, { id, keys }: IndexedNote): number[] {
+  if (!keys.title && !hasTreeKeys(keys)) return [];
+  return store.all<{ id: number }>(
+    "SELECT id FROM passages JOIN excerpts ON passage = id WHERE note = ? AND line = 1",
+    id,
+  )
+    .map(({ id }) => id);
+}
+
 /** What the root says, and then its branches with their descriptions. */
 export function rootIndex(store: Store, root: Node<IndexedNote>): string {
-  const body = passagesOf(store, root.id, ROOT_PASSAGES).filter(({ id }) => id !== root.description);
+  const frontMatter = frontMatterOf(store, root);
+  const body = passagesOf(store, root.id, ROOT_PASSAGES).filter(({ id }) => !frontMatter.includes(id));
   const branches = root.children.filter(({ placed }) => !placed)
     .map(({ path, keys }) => `- ${[path, keys.description].filter(Boolean).join(": ")}`);
   return [...body.map(({ text }) => text), branches.join("\n")].join("\n\n").trim();
