@@ -8,7 +8,7 @@ import type { FileNote, VaultTree } from "./vault_files.ts";
 /** The root is what a model is given when nothing else fits, so it must stay cheap to read. */
 export const ROOT_TOKENS = 800;
 
-const URL_START = /^[a-z]+:\/\//i;
+const WEB_ADDRESS = /(^|\]\(<?)[a-z]+:\/\//i;
 
 export interface Problem {
   kind:
@@ -50,7 +50,7 @@ export function checkTree(tree: VaultTree): Problem[] {
       if (namesRoot(edge)) continue;
       if (key === "parent" && node !== root && node.named.parent.length === 0) {
         yield ["missing_parent", `Its parent ${edge} ${exists ? "is left out of the tree" : "does not exist"}.`];
-      } else if (!exists && !URL_START.test(edge)) {
+      } else if (!exists && !WEB_ADDRESS.test(edge)) {
         yield ["broken_link", `Its ${key} names ${edge}, which does not exist.`];
       }
     }

@@ -126,3 +126,23 @@ Deno.test("repair hangs each note from its best branch, makes no cycle, and has 
   assert.deepEqual(checkTree(read()).map(({ path }) => path), ["Locked.md"]);
   assert.deepEqual(repair(), []);
 });
+
+Deno.test("an edge may be a Markdown link, as Obsidian writes one", async () => {
+  const links = `see_also: ["[Café](Caf%C3%A9%20list.md#Top)", "[Site](https://example.org)", "[Gone](Gone.md)"]`;
+  const parent = 'parent: "[Work](Work/INDEX.md)"';
+  const files = { ...TRUNK, "Café list.md": note(D, parent), "a.md": note(D, parent, links) };
+  assert.deepEqual(await problemsIn(files), ["broken_link a.md"]);
+});
+
+Deno.test("a note is given no parent while the one that lists it is unreadable", async () => {
+  using home = await testHome();
+  writeFiles(home.config.vault, {
+    ...TRUNK,
+    "Home.md": note("description: Home: rooms", "children: [[Boiler]], [[Garden shed]]"),
+    ...Object.fromEntries(["Boiler.md", "Garden shed.md", "Oil.md"].map((path) => [path, note(D)])),
+  });
+  const warnings = [];
+  const fixed = repairTree(home.store, readVaultTree(home, home.log.warn), (line) => warnings.push(line));
+  assert.deepEqual(fixed.map(({ path }) => path), ["Oil.md"]);
+  assert.match(warnings[0], /Left Boiler.md as it is: Home.md seems to list it/);
+});

@@ -1,10 +1,11 @@
 /** Writes a parent into the notes that lack one. */
-import { dirname, join } from "node:path";
+import { basename, dirname, join } from "node:path";
 import { messageOf } from "../../home/errors.ts";
 import type { Store } from "../../home/store.ts";
 import { vectorSpace } from "../vectors/vector_table.ts";
 import { checkTree, type Problem } from "./check.ts";
 import { place } from "./placement.ts";
+import { foldPath } from "./resolve_edge.ts";
 import { withParent } from "./set_parent.ts";
 import { storedVectors } from "./tree_table.ts";
 import type { VaultTree } from "./vault_files.ts";
@@ -18,7 +19,13 @@ export function repairTree(store: Store, tree: VaultTree, warn: (line: string) =
   const problems = new Map(
     checkTree(tree).filter(({ kind }) => kind === "orphan" || kind === "missing_parent").map((it) => [it.path, it]),
   );
-  const nodes = tree.nodes.filter(({ path }) => problems.has(path));
+  const unreadable = tree.nodes.filter(({ unread }) => unread);
+  const nodes = tree.nodes.filter(({ path }) => {
+    if (!problems.has(path)) return false;
+    const lister = unreadable.find(({ unread }) => mayList(unread!, path));
+    if (lister) warn(`Left ${path} as it is: ${lister.path} seems to list it, so correct that note first.`);
+    return !lister;
+  });
   place(tree, nodes, {
     profileOf: ({ path, keys, body }) => ({
       text: [path.split("/").at(-1)!.replace(/\.\w+$/, ""), keys.title, keys.description, body].join("\n"),
@@ -36,6 +43,14 @@ export function repairTree(store: Store, tree: VaultTree, warn: (line: string) =
       return [];
     }
   });
+}
+
+/** Whether front matter that cannot be parsed names this note after a `children` key. */
+function mayList(frontMatter: string, path: string): boolean {
+  const name = RegExp.escape(basename(foldPath(path)));
+  return new RegExp(`^\\s*children\\s*:[^]*(?<![\\p{L}\\p{N}])${name}(?![\\p{L}\\p{N}])`, "imu").test(
+    frontMatter.normalize(),
+  );
 }
 
 /** A crash leaves the old file or the new. A link stays a link, and the file keeps its permissions. */

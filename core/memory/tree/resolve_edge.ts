@@ -1,5 +1,6 @@
 /** Which note an edge means. */
 import { basename, dirname, join } from "node:path/posix";
+import { unescape } from "node:querystring";
 import { ROOT, type TreeKeys } from "./tree_keys.ts";
 
 /** A path without what people and file systems spell differently. */
@@ -13,7 +14,8 @@ export function isRoot(path: string): boolean {
 
 /** What it may name. A `#` starts a heading, unless it is part of a name such as C#. */
 export function targetsOf(edge: string): string[] {
-  const target = edge.replace(/^\[\[|\]\]$/g, "").split("|")[0];
+  const address = /^\[[^\]]*\]\(<?(.+?)>?\)$/.exec(edge)?.[1];
+  const target = address ? unescape(address) : edge.replace(/^\[\[|\]\]$/g, "").split("|")[0];
   return [target, target.split("#")[0]].map((name) => foldPath(name.trim()));
 }
 

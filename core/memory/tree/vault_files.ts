@@ -20,6 +20,8 @@ export interface FileNote extends TreeNote {
   body: string;
   /** Why the tree keys that it seems to have could not be read. */
   fault?: string;
+  /** The front matter that has the fault. */
+  unread?: string;
 }
 
 export interface VaultTree extends Tree<FileNote> {
@@ -49,8 +51,9 @@ function readNote(path: string, absolute: string, warn: (line: string) => void):
   try {
     const { properties, body, offset, warnings } = readFrontMatter(readTextFile(absolute));
     const keys = treeKeysOf(path, properties);
-    const fault = offset === 0 && TREE_KEY_LINE.test(body.split(/\n---/, 1)[0]) ? warnings[0] : undefined;
-    return keys && { path, absolute, keys, body: body.slice(0, KEPT_CHARACTERS), fault };
+    const [top] = body.split(/\n---/, 1);
+    const fault = offset === 0 && TREE_KEY_LINE.test(top) ? warnings[0] : undefined;
+    return keys && { path, absolute, keys, body: body.slice(0, KEPT_CHARACTERS), fault, unread: fault && top };
   } catch (error) {
     warn(`Skipped a note: ${messageOf(error)}`);
     return { path, absolute, keys: {}, body: "" };
