@@ -48,7 +48,9 @@ function originText({ source, origin: { privacy, trusted } }: Described): string
 
 function answerText({ chat, time, reply, given, earlier }: Answer, zone: string): string[] {
   const lines = (memories: Described[]): string[] =>
-    memories.map((each) => `${glimpse(each, zone)}\n  ${originText(each)}`);
+    // A list may be cut, and a fact mostly comes with the passage that states it.
+    memories.toSorted((a, b) => Number(a.kind === "fact") - Number(b.kind === "fact"))
+      .map((each) => `${glimpse(each, zone)}\n  ${originText(each)}`);
   const answer = `The answer ${reply ? `${reply} ` : ""}of ${formatTime(time, zone)} in ${chat} was given`;
   return [
     ...given.length > 0 ? section(`${answer}:`, lines(given), SHOWN) : [`${answer} no memory that can be shown here.`],

@@ -17,7 +17,7 @@ Deno.test("why leads from an answer to its memories, and from a fact to its sour
   const { given, reply } = whyLastAnswer(store, OWNER).answer;
   const ids = given.map(({ id }) => id);
   assert.ok(ids.includes("msg-1") && !ids.includes("msg-3") && !ids.includes(reply));
-  assert.match(await why(""), /msg-1 .*I live in Porto\n.*private; trusted/);
+  assert.match(await why(""), /given:\n- msg-1 .*I live in Porto\n.*private; trusted[^]*fact-1/);
   assert.match(await why("fact-1"), /Stated in:\n- msg-1.*"I live in Porto"[^]*until 2025-01-01[^]*Rivals:\n- fact-2/);
   assert.deepEqual(whyMemory(store, "msg-1", OWNER, t.time.now).uses.map((use) => use.reply), [reply]);
 
