@@ -81,14 +81,12 @@ export class GeneratedFiles implements Disposable {
     const found = hashOnDisk(absolute);
     if (found && found !== hash && !isOurs(found, row)) return "edited";
 
-    // Hidden, so that nothing takes it for a note. There is one writer, and a crash's leftover goes with the next write.
-    const draft = join(dirname(absolute), ".deus-draft");
     this.#store.run(
       "UPDATE generated_files SET hash = ?, earlier_hash = ?, stamp = NULL WHERE key = ?",
       ...[hash, found, key],
     );
     Deno.mkdirSync(dirname(absolute), { recursive: true });
-    if (entryAt(draft)) Deno.removeSync(draft);
+    const draft = clearedDraft(absolute);
     Deno.writeFileSync(draft, bytes, { createNew: true, mode: 0o600 });
     Deno.renameSync(draft, absolute);
     this.#settle(key, absolute);
@@ -120,6 +118,7 @@ export class GeneratedFiles implements Disposable {
     if (!row) return "unchanged";
     if (!this.reachable && row.hash) return "unreachable";
     const absolute = join(this.#vault, row.path);
+    clearedDraft(absolute);
     const found = row.hash ? hashOnDisk(absolute) : undefined;
     const outcome = !found ? "unchanged" : isOurs(found, row) ? "removed" : "edited";
     if (outcome === "removed") Deno.removeSync(absolute);
@@ -182,6 +181,13 @@ export function isGenerated({ store, config: { vault } }: Home, path: string): b
 /** Whether any generated file belongs under this folder of the vault. */
 export function holdsGenerated(store: Store, folder: string): boolean {
   return store.value("SELECT 1 FROM generated_files WHERE path > ?1 || '/' AND path < ?1 || '0'", folder) === 1;
+}
+
+/** Where a file is written before it is renamed: hidden, so that it is no note. A crash may have left words there. */
+function clearedDraft(absolute: string): string {
+  const draft = join(dirname(absolute), ".deus-draft");
+  if (entryAt(draft)) Deno.removeSync(draft);
+  return draft;
 }
 
 /** The length and CRC-32, which tell an edit and, unlike a digest, can be carried on from the hash of what is `before`. */

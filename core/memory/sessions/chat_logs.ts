@@ -1,5 +1,5 @@
 /** Each chat's day as a Markdown file in the vault. */
-import { FileTally, GeneratedFiles, generatedPath } from "../../home/generated_files.ts";
+import { FileTally, GeneratedFiles, generatedPath, type Outcome } from "../../home/generated_files.ts";
 import { escapeMarkdown, generatedMarkdown, oneLine, slugOf } from "../../home/generated_text.ts";
 import type { Home } from "../../home/home.ts";
 import type { Store } from "../../home/store.ts";
@@ -53,10 +53,10 @@ export function extendChatLogs(home: Home, after: number): void {
     const held = heldIn(store, day);
     const added = held ? messagesIn(store, BY_ID, day, held.last) : [];
     if (held && added.length === 0) continue;
-    const outcome = held && files.append(keyOf(day), added.map((each) => entryOf(each, timezone)).join(""));
-    if (!outcome) writeChatLog(files, day, new FileTally());
-    else if (outcome === "written") {
-      record(store, day, { messages: held.messages + added.length, last: added.at(-1)!.id });
+    const text = added.map((each) => entryOf(each, timezone)).join("");
+    const extent = held && { messages: held.messages + added.length, last: added.at(-1)!.id };
+    if (!extent || !recording(store, day, extent, () => files.append(keyOf(day), text))) {
+      writeChatLog(files, day, new FileTally());
     }
   }
 }
@@ -124,9 +124,21 @@ function writeChatLog(files: GeneratedFiles, day: ChatDay, tally: FileTally): vo
     said.map((each) => entryOf(each, timezone)).join("");
   // A group's id differs from a person's only by its minus sign.
   const path = `Chats/${slugOf(day.chat.replace(":-", " g"))}/${day.day}.md`;
-  const outcome = tally.count(home, key, () => files.write({ key, path, text, privacy: properties.privacy }));
-  if (outcome !== "written" && outcome !== "unchanged") return;
-  record(store, day, { messages: said.length, last: said.at(-1)!.id });
+  const write = (): Outcome =>
+    tally.count(home, key, () => files.write({ key, path, text, privacy: properties.privacy }));
+  recording(store, day, { messages: said.length, last: said.at(-1)!.id }, write);
+}
+
+/**
+ * Until `write` returns, the record claims a message more than the day has. So after a crash, forgetting and compiling
+ * both write the log again.
+ */
+function recording(store: Store, day: ChatDay, extent: Extent, write: () => Outcome | undefined): Outcome | undefined {
+  const before = heldIn(store, day);
+  record(store, day, { ...extent, messages: extent.messages + 1 });
+  const outcome = write();
+  record(store, day, outcome === "written" || outcome === "unchanged" ? extent : before ?? { messages: 0, last: 0 });
+  return outcome;
 }
 
 /** The words are quoted line by line, so that none can pose as another speaker's. */
