@@ -43,9 +43,10 @@ export async function memoryForget(typed: string[], options: Options): Promise<v
 }
 
 function toJson(account: Account, each = describedToJson): object {
-  const { named, sources, derived, records, files, alike, tasks, ownFiles } = account;
+  const { named, sources, derived, records, files, cancelled, alike, tasks, ownFiles } = account;
   return {
     ...{ named: named.map(each), sources: sources.map(each), derived: derived.map(each), records, files },
+    cancelled_tasks: cancelled.map(({ id }) => id),
     remains: { alike: alike.map(each), tasks, own_files: ownFiles },
   };
 }

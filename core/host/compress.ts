@@ -14,7 +14,6 @@ import { memoryId } from "../memory/memory_id.ts";
 import type { Said } from "../memory/messages.ts";
 import { type OriginRow, toOrigin } from "../memory/origins.ts";
 import {
-  inheritLogSources,
   logOf,
   partsOfLog,
   pathOfLog,
@@ -68,16 +67,12 @@ export async function compress(
     plainBecause = `the model gave no summary (${error.message.replace(/\.$/, "")})`;
   }
 
-  const quoted = store.all<{ memory: string }>(
-    "SELECT DISTINCT memory FROM turns JOIN turn_sources ON turn = id WHERE conversation = ? AND live",
-    conversation,
-  ).map(({ memory }) => memory);
   const replaced = earlier ? partsOfLog(store, earlier.thread) : [];
   const log = await saveSessionLog(home, {
     ...{ sumsUp: thread, lastMessage: last.id, time: last.time },
     summary: notes ? readSummary(notes) : plainSummary(said),
     origin: derivedFrom([originIn(audience, !conversationById(store, conversation).tainted), ...said.map(toOrigin)]),
-    sources: [...said.map(({ id }) => memoryId("message", id)), ...notes ? quoted : []],
+    sources: said.map(({ id }) => memoryId("message", id)),
   }, clock());
   if (earlier) succeed(agent, replaced, partsOfLog(store, log)[0]);
   return { ...publish(agent, log), plainBecause: notes ? undefined : plainBecause };
@@ -103,7 +98,6 @@ function notesOnAll(store: Store, conversation: number): string | undefined {
 
 /** Whatever quoted the old log must still be found when one of its sources is forgotten. */
 function succeed({ home, home: { store } }: Agent, before: string[], now: string): void {
-  inheritLogSources(store, before, now);
   store.run(
     "INSERT OR IGNORE INTO turn_sources SELECT turn, ? FROM turn_sources WHERE memory IN (SELECT value FROM json_each(?))",
     ...[now, JSON.stringify(before)],

@@ -1,5 +1,5 @@
 /** Any memory by its id, in the one shape that forgetting and `why` show. */
-import { basename, join } from "node:path";
+import { basename, isAbsolute, join } from "node:path";
 import { BadInput } from "../home/errors.ts";
 import { canSee, type Origin, PRIVACY_LEVELS, type Viewer } from "../home/privacy.ts";
 import type { Store } from "../home/store.ts";
@@ -35,7 +35,14 @@ export function describeMemory(store: Store, id: string, viewer: Viewer): Descri
     : kind === "fact"
     ? fact(store, row, viewer)
     : page(store, id, viewer);
-  return found && canSee(viewer, found.origin) ? { id, kind, ...found } : undefined;
+  if (!found || !canSee(viewer, found.origin)) return undefined;
+  const hidesFolders = isAbsolute(found.source) && !isOwnersEyes(viewer);
+  return { id, kind, ...found, source: hidesFolders ? basename(found.source) : found.source };
+}
+
+/** Whether it is the shell, or a chat that sees what is private. No other is told where files are kept. */
+export function isOwnersEyes({ chat, levels }: Viewer): boolean {
+  return chat === undefined || levels.includes("private");
 }
 
 /** What the viewer may not see is refused just as what does not exist is. */

@@ -1,6 +1,6 @@
 /** Forgetting erases. The rows go in one transaction, which a preview runs too, and rolls back. */
 import { isAbsolute } from "node:path";
-import { sift } from "../home/erasing.ts";
+import { FORGOTTEN, sift } from "../home/erasing.ts";
 import type { Home } from "../home/home.ts";
 import { waitForLock } from "../home/lock.ts";
 import type { Viewer } from "../home/privacy.ts";
@@ -12,8 +12,8 @@ import { markForgotten } from "../memory/forgetting/forgotten.ts";
 import { Elsewhere, select, textsOf } from "../memory/forgetting/selection.ts";
 import { memoryId, parseMemoryId } from "../memory/memory_id.ts";
 import { eraseLog } from "../memory/sessions/session_logs.ts";
-import { listTasks, taskId } from "../tasks/task_table.ts";
-import { type Described, describeMemory, memoryNamed, SEES_ALL } from "./describe_memory.ts";
+import { listTasks, taskById, taskId } from "../tasks/task_table.ts";
+import { type Described, describeMemory, isOwnersEyes, memoryNamed, SEES_ALL } from "./describe_memory.ts";
 import { attachedFiles } from "./forget_attachments.ts";
 import { ERASERS } from "./forget_erasers.ts";
 import {
@@ -40,6 +40,8 @@ export interface Account {
   files: string[];
   /** Other messages and notes that say the same. They stay. */
   alike: Described[];
+  /** The tasks that repeat the words, and so are cancelled. */
+  cancelled: { id: string; text: string }[];
   /** The ids of the owner's own tasks that have a distinctive word. They stay. */
   tasks: string[];
   /** The owner's notes and export files that hold the words. They are not touched. */
@@ -63,7 +65,10 @@ export async function forget(
 ): Promise<Account & Finish> {
   using _lock = await waitForLock(forgettingLock(home));
   const account = await eraseRows(home, typed, viewer, now, true);
-  return { ...account, ...await finishForgetting(home, now, options) };
+  const finish = await finishForgetting(home, now, options);
+  // A page's name tells whom or what it is about.
+  const editedFiles = finish.editedFiles.map((path) => isOwnersEyes(viewer) ? path : "a file in the vault");
+  return { ...account, ...finish, editedFiles };
 }
 
 async function eraseRows(home: Home, typed: string[], viewer: Viewer, now: number, keep: boolean): Promise<Account> {
@@ -89,6 +94,8 @@ async function eraseRows(home: Home, typed: string[], viewer: Viewer, now: numbe
       ),
     ];
 
+    const place = { chat: viewer.chat ?? "", ownerOnly: isOwnersEyes(viewer) };
+    const tasksBefore = listTasks(store, place, false);
     const erasing = { memories, texts, exposures, traces: wording, has: wording.echoedIn, ledger, now };
     // A turn refers to the message that it answers, and goes a moment after it.
     store.exec("PRAGMA defer_foreign_keys = ON");
@@ -101,12 +108,13 @@ async function eraseRows(home: Home, typed: string[], viewer: Viewer, now: numbe
     const alike = elsewhere.alike(MAX_ALIKE).flatMap(({ message, note }) =>
       describeMemory(store, message ? memoryId("message", message) : memoryId("note", note!), viewer) ?? []
     );
-    const place = { chat: viewer.chat ?? "", ownerOnly: viewer.levels.includes("private") };
     return {
       ...described,
       records: Object.fromEntries(records.filter(([, count]) => count > 0)),
       files: place.ownerOnly ? [...reach.files, ...attached] : [],
       alike,
+      cancelled: tasksBefore.filter(({ id }) => taskById(store, id)!.text === FORGOTTEN)
+        .map(({ id, text }) => ({ id: taskId(id), text })),
       tasks: listTasks(store, place, true).filter(({ text }) => wording.echoedIn(text)).map(({ id }) => taskId(id)),
     };
   });

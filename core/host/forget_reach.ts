@@ -6,7 +6,7 @@ import { type Retraction, retractionsFor } from "../memory/forgetting/erase_memo
 import type { Elsewhere, Selection } from "../memory/forgetting/selection.ts";
 import { memoryId, rowsOf } from "../memory/memory_id.ts";
 import { messageById } from "../memory/messages.ts";
-import { partsOfLog, savedLogs } from "../memory/sessions/session_logs.ts";
+import { partsOfLog, savedLogs, titlesOfLogs } from "../memory/sessions/session_logs.ts";
 import { dependentsOf } from "./generated.ts";
 
 export interface Reach extends Selection {
@@ -28,6 +28,7 @@ export function reachOf(store: Store, ids: string[], selection: Selection, elsew
   const echoes = elsewhere.echoes().map((echo) => ({ ...echo, text: messageById(store, echo.id)!.text }))
     .filter(({ text }) => wording.echoedIn(text));
   const allLogs = new Set(savedLogs(store));
+  const titled = titlesOfLogs(store).filter(({ title }) => wording.mayBeIn(title) && wording.echoedIn(title));
 
   for (;;) {
     const size = messages.size;
@@ -48,7 +49,12 @@ export function reachOf(store: Store, ids: string[], selection: Selection, elsew
       if (saw || wording.quotedIn(text)) messages.add(id);
     }
     // A session log is one text, and goes whole.
-    const logs = threadsOf(store, [...messages, ...rowsOf("message", summaries)]).filter((each) => allLogs.has(each));
+    const logs = [
+      ...new Set([
+        ...threadsOf(store, [...messages, ...rowsOf("message", summaries)]).filter((each) => allLogs.has(each)),
+        ...titled.filter(({ chat }) => exposures.some((each) => each.chat === chat)).map(({ thread }) => thread),
+      ]),
+    ];
     for (const part of rowsOf("message", logs.flatMap((log) => partsOfLog(store, log)))) messages.add(part);
     if (messages.size === size) return { ...selection, messages, memories, retractions, exposures, logs, files };
   }

@@ -3,6 +3,7 @@ import { Buffer } from "node:buffer";
 import { filesHolding } from "../../fixtures/files_holding.ts";
 import { seededRandom, syntheticVectors } from "../../fixtures/random.ts";
 import { claimOf, state } from "../../fixtures/stated_facts.ts";
+import { writeFiles } from "../../fixtures/temporary.ts";
 import { DIRECT, GROUP, testAssistant } from "../../fixtures/test_assistant.ts";
 import { sample, testImport } from "../../fixtures/test_import.ts";
 import { testMemory } from "../../fixtures/test_memory.ts";
@@ -15,8 +16,10 @@ import { hasStaleKey } from "../home/scrub.ts";
 import { Store } from "../home/store.ts";
 import { statIfPresent } from "../home/text_file.ts";
 import { learnFact } from "../memory/facts/fact_table.ts";
-import { eraseMessage, rememberStatement } from "../memory/messages.ts";
+import { eraseMessage, rememberMessage, rememberStatement, startThread } from "../memory/messages.ts";
+import { indexNotes } from "../memory/notes/index_notes.ts";
 import { clearDerived } from "../memory/rebuild.ts";
+import { extendChatLogs } from "../memory/sessions/chat_logs.ts";
 import { saveIndex } from "../memory/vectors/save_index.ts";
 import { indexPath } from "../memory/vectors/saved_index.ts";
 import { addVector, startVectorSpace } from "../memory/vectors/vector_table.ts";
@@ -26,6 +29,7 @@ import { needsOwner } from "./commands.ts";
 import { SEES_ALL } from "./describe_memory.ts";
 import { forget, previewForgetting } from "./forget.ts";
 import { finishForgetting } from "./forget_finish.ts";
+import { doneText, previewText } from "./forget_wording.ts";
 import { addToOutbox, recordRefusal } from "./outbox_table.ts";
 
 const PRIVATE = { privacy: "private", trusted: true };
@@ -177,7 +181,9 @@ Deno.test("the gate's records lose the words, and the ledger still shows tamperi
   const [repeating, own] = [task("Write to Brelvanik about it!"), task("Write a card")];
   assert.ok(filesHolding(t.home.paths.home, "brelvanik").some((path) => path.includes("dissensus")));
 
-  await erase(t.home, first);
+  const preview = previewText(await previewForgetting(t.home, [first], SEES_ALL, 0), "UTC");
+  assert.match(preview, /are cancelled:\n- t1: Write to Brelvanik about it!\n\n/);
+  assert.match(doneText(await erase(t.home, first)), /are cancelled:\n- t1\n\n/);
   await erase(t.home, second);
   assert.deepEqual(filesHolding(t.home.paths.home, "brelvanik", "plomvetz"), []);
   assert.deepEqual([openApprovals(store), verifyLedger(store).problems], [[], []]);
@@ -308,3 +314,73 @@ Deno.test("/forget takes two steps, is the owner's, and reaches only what the ch
   assert.deepEqual(filesHolding(t.home.paths.home, "tolvermund"), []);
   assert.deepEqual(texts(t.home), ["The shed key is under the flarnwick"]);
 });
+
+for (const [notes, stays] of [["Title: Bicycles\nTLDR: Oil it.", true], ["Title: Code 90417\nTLDR: Oil it.", false]]) {
+  Deno.test(`a session log that had a memory in view ${stays ? "stays" : "goes if even its title repeats it"}`, async () => {
+    await using t = await testAssistant();
+    const id = add(t.home, "My bicycle lock code is 90417");
+    t.model.script.push("Oil the chain.", notes);
+    await t.say("My bicycle lock sticks");
+    assert.match(t.model.lastPrompt(), /90417/);
+    await command(t, "compress");
+    await erase(t.home, id);
+    assert.deepEqual(filesHolding(t.home.paths.home, "90417"), []);
+    assert.equal(filesHolding(t.home.config.vault, "Oil it").length, stays ? 1 : 0);
+  });
+}
+
+Deno.test("a stock phrase or the bot's handle is no reason to erase other turns", async () => {
+  await using t = await testAssistant();
+  const closing = "Let me know if you need anything else today.";
+  t.model.script.push(`Noted: drostwyn. ${closing}`, `Ask @mira_home_bot. ${closing}`);
+  await t.say("@mira_home_bot note this down");
+  await t.say("@mira_home_bot who can help?");
+  const { derived, alike } = await erase(t.home, "msg-1", "msg-2");
+  assert.deepEqual([derived, alike], [[], []]);
+  await t.say("Thanks");
+  assert.ok(t.model.lastPrompt().includes(`Ask @mira_home_bot. ${closing}`));
+});
+
+Deno.test("a group is told no path on the owner's machine", async () => {
+  await using t = await testAssistant();
+  writeFiles(t.home.config.vault, { "Divorce/Picnic.md": "---\nprivacy: public\n---\nThe picnic is on Saturday." });
+  await indexNotes(t.home, [], { progress() {}, warn: t.home.log.warn });
+  for (const [name, argument] of [["why", "note-1"], ["forget", "picnic"], ["forget", "note-1"], ["forget", "yes"]]) {
+    const reply = await command(t, name, argument, GROUP);
+    assert.match(reply, /note-1/);
+    assert.doesNotMatch(reply, /Divorce/);
+  }
+});
+
+for (const [step, earlier] of [["writeFileSync", 0], ["renameSync", 0], ["writeFileSync", 1]]) {
+  Deno.test(`a chat log that was cut off after ${step}, with ${earlier} earlier turns, still loses the words`, async () => {
+    await using t = await testAssistant();
+    if (earlier) await t.say("Good morning");
+    extendChatLogs(t.home, 0);
+    const said = {
+      role: "owner",
+      speaker: "Mira",
+      time: t.time.now,
+      text: "I owe Kravenholt",
+      origin: { ...PRIVATE, chat: DIRECT.chat },
+    };
+    const id = rememberMessage(t.home.store, {
+      ...said,
+      identity: "one",
+      thread: startThread(t.home.store, DIRECT.chat),
+    }, 0);
+    const real = Deno[step];
+    Deno[step] = (...values) => {
+      real(...values);
+      throw new Error("cut off");
+    };
+    try {
+      assert.throws(() => extendChatLogs(t.home, 0), /cut off/);
+    } finally {
+      Deno[step] = real;
+    }
+    assert.equal(filesHolding(t.home.config.vault, "kravenholt").length, 1);
+    await erase(t.home, `msg-${id}`);
+    assert.deepEqual(filesHolding(t.home.paths.home, "kravenholt"), []);
+  });
+}

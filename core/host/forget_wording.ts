@@ -5,12 +5,13 @@ import type { Finish } from "./forget_finish.ts";
 
 /** Each list is cut to `limit` lines. */
 export function previewText(account: Account, zone: string, limit?: number): string {
-  const { named, sources, derived, hidden, records, files } = account;
+  const { named, sources, derived, hidden, cancelled, records, files } = account;
   const lines = (memories: Described[]): string[] => memories.map((memory) => glimpse(memory, zone));
   return [
     ...section("This will be erased for good:", lines(named)),
     ...section("With what it rests on, or came with:", lines(sources), limit),
     ...section("And what was made from it, or repeats its distinctive words:", lines(derived), limit),
+    ...section("These tasks repeat it, and are cancelled:", cancelled.map(({ id, text }) => `${id}: ${text}`)),
     ...section("Its words also leave:", [
       ...hidden > 0 ? [`memories that this chat may not see: ${hidden}`] : [],
       ...Object.entries(records).map(([rows, count]) => `${rows}: ${count}`),
@@ -22,10 +23,11 @@ export function previewText(account: Account, zone: string, limit?: number): str
 
 /** It has ids, and none of the words. */
 export function doneText(done: Account & Finish): string {
-  const { named, sources, derived, hidden, alike, editedFiles } = done;
+  const { named, sources, derived, hidden, cancelled, alike, editedFiles } = done;
   const more = sources.length + derived.length + hidden;
   return [
     `Forgot ${named.map(({ id }) => id).join(", ")}${more > 0 ? `, and ${more} more with that` : ""}.`,
+    ...section("These tasks repeated it, and are cancelled:", cancelled.map(({ id }) => id)),
     ...finishWarnings(done),
     ...outOfReach(done, alike.map(({ id }) => id), editedFiles),
   ].join("\n\n");

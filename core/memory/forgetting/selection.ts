@@ -75,6 +75,9 @@ const HOLDING = `
 const FOLLOWS = "coalesce(m.id > ?3 ->> CAST(m.thread AS TEXT), 0)";
 const MAY_ECHO = `(m.role IS 'assistant' AND (o.chat <> '' AND m.id > ?4 OR ${FOLLOWS}))`;
 
+/** All who speak to deus in a Telegram group write its handle, so that is no part of what one of them said. */
+const BOT_MENTION = /(?<!\w)@\w+bot\b/gi;
+
 /** Where else the selection's words are. */
 export class Elsewhere {
   readonly wording: Wording;
@@ -94,7 +97,7 @@ export class Elsewhere {
       // Nothing tells since when a note has said what it says.
       selection.notes.size > 0 ? 0 : rows.at(-1)?.message ?? 0,
     ];
-    this.#texts = textsOf(store, selection);
+    this.#texts = textsOf(store, selection).map((text) => text.replace(BOT_MENTION, ""));
     this.wording = new Wording(this.#texts, (term) =>
       store.value(
         `SELECT count(*) FROM (SELECT 1 ${HOLDING} AND NOT ${MAY_ECHO} LIMIT ${MAX_RARE + 1})`,

@@ -53,7 +53,12 @@ export class Wording implements Traces {
       if (uses <= MAX_RARE) (uses === 0 ? this.unique : this.rare).add(term);
     }
     const isTelling = (term: string): boolean => this.unique.has(term) || this.rare.has(term);
-    this.#runs = new Set(terms.flatMap(runsOf));
+    // Beside telling words, "let me know if you need anything" is only a manner of speaking.
+    const isStock = (run: string[]): boolean => run.every((term) => EVERYDAY_STEMS.has(term));
+    const runs = terms.flatMap((each) =>
+      runsOf(each).filter((run) => !each.some(isTelling) || !isStock(run.split(" ")))
+    );
+    this.#runs = new Set(runs);
     for (const [i, text] of texts.entries()) {
       if (terms[i].length < RUN && terms[i].some(isTelling) && wordsOf(text).length >= RUN) {
         this.#phrases.push(spelled(text));

@@ -31,7 +31,7 @@ export interface NewLog {
   time: number;
   summary: Summary;
   origin: Origin;
-  /** The ids of the memories whose words it may hold. */
+  /** The ids of the messages that it sums up. It goes when any of them is forgotten. */
   sources: string[];
 }
 
@@ -86,25 +86,12 @@ export async function saveSessionLog(home: Home, log: NewLog, now: number): Prom
   });
 }
 
-/** The threads of the logs that hold or sum up any of these memories, or that sum up such a log in turn. */
+/** The threads of the logs that hold or sum up any of these messages. */
 export function logsFrom(store: Store, ids: string[]): number[] {
-  const logs = new Set<number>();
-  for (let wanted = ids; wanted.length > 0;) {
-    const found = store.all<{ log: number }>(
-      "SELECT DISTINCT log FROM session_sources WHERE memory IN (SELECT value FROM json_each(?))",
-      JSON.stringify(wanted),
-    ).filter(({ log }) => logs.size < logs.add(log).size);
-    wanted = found.flatMap(({ log }) => partsOfLog(store, log));
-  }
-  return [...logs];
-}
-
-/** The logs that quoted any of the memories `before` count as quoting `now`, which has taken their place. */
-export function inheritLogSources(store: Store, before: string[], now: string): void {
-  store.run(
-    "INSERT OR IGNORE INTO session_sources SELECT log, ? FROM session_sources WHERE memory IN (SELECT value FROM json_each(?))",
-    ...[now, JSON.stringify(before)],
-  );
+  return store.all<{ log: number }>(
+    "SELECT DISTINCT log FROM session_sources WHERE memory IN (SELECT value FROM json_each(?))",
+    JSON.stringify(ids),
+  ).map(({ log }) => log);
 }
 
 /** Its file goes with the next `removeOrphanedLogFiles`. */
@@ -124,6 +111,13 @@ export function eraseLog(store: Store, thread: number): void {
 
 export function savedLogs(store: Store): number[] {
   return store.all<SavedLog>(SELECT).map(({ thread }) => thread);
+}
+
+/** A log's title is in its file and its name, and in none of its passages. */
+export function titlesOfLogs(store: Store): { thread: number; chat: string; title: string }[] {
+  return store.all(
+    "SELECT thread, chat, title FROM session_logs JOIN threads t ON t.id = thread JOIN origins o ON o.id = origin WHERE title NOT NULL",
+  );
 }
 
 /** Within the vault, once it has a file. */
