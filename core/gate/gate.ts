@@ -18,7 +18,7 @@ import {
 import { caseIdOf, closeCase, type Matter, openCase } from "./cases.ts";
 import type { Intent } from "./intent.ts";
 import { appendToLedger, decisionId, type Details, forTheRecord, hashOf, type Kind } from "./ledger.ts";
-import { type Policy, policyOf } from "./policy.ts";
+import { type Footing, type Policy, policyOf } from "./policy.ts";
 import { addScope, listScopes, removeScope, type StoredScope } from "./scopes.ts";
 import { judge, type Verdict } from "./verdict.ts";
 
@@ -31,6 +31,8 @@ export interface Request {
   asks: boolean;
   /** The approval under which the host now runs a call. A model that repeats its call has none. */
   under?: string;
+  /** As it is at this moment, for a routine's step. */
+  footing?: Footing;
 }
 
 export interface Decided extends Verdict {
@@ -63,10 +65,9 @@ export class Gate {
   /** All are judged before the transaction, so that a long command line holds up no other process. */
   decideAll(requests: Request[]): Decided[] {
     const { store } = this.home;
-    const judged = requests.map(({ intent, call }) => {
-      const policy = call ? { ...this.#policy, scopes: listScopes(store, call.chat) } : this.#policy;
-      return judge(intent, policy);
-    });
+    const judged = requests.map(({ intent, call, footing }) =>
+      judge(intent, { ...this.#policy, scopes: call ? listScopes(store, call.chat) : [], footing })
+    );
     return store.transaction(() => {
       this.expire();
       return requests.map((request, i) => this.#settle(request, judged[i]));

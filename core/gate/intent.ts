@@ -40,6 +40,8 @@ export interface Intent {
   isNote?: boolean;
   /** In a task's run: the recipients that the task states, which the owner approved along with it. */
   stated?: string[];
+  /** It is a step of `sleep`, `introspect` or `nightly`, which nobody watches. */
+  routine?: boolean;
 }
 
 const ANSWERS = new Map([["true", true], ["yes", true], ["1", true], ["false", false], ["no", false], ["0", false]]);

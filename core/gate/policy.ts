@@ -17,6 +17,15 @@ export interface Scope {
   target: string;
 }
 
+export const POSTURES = ["stable", "review", "repair"] as const;
+export type Posture = typeof POSTURES[number];
+
+/** How far deus can rely on its own picture of things. It bears only on a routine's changes to beliefs. */
+export interface Footing {
+  posture: Posture;
+  worldIsStale: boolean;
+}
+
 /** Everything that a verdict depends on, besides the intent. */
 export interface Policy {
   places: Places;
@@ -26,6 +35,8 @@ export interface Policy {
   ask: Rule[];
   deny: Rule[];
   scopes: Scope[];
+  /** Without it, a routine has no standing leave to change beliefs. */
+  footing?: Footing;
 }
 
 export function policyOf({ paths, config, secrets }: Home): Policy {

@@ -13,7 +13,7 @@ import {
   type Trigger,
 } from "./effects.ts";
 import type { Intent } from "./intent.ts";
-import type { Policy, Scope } from "./policy.ts";
+import type { Footing, Policy, Scope } from "./policy.ts";
 import { describeRule, permits, restricts } from "./rules.ts";
 import { commandFindings } from "./shell/walk.ts";
 import { isKnown, shown } from "./wildcards.ts";
@@ -118,6 +118,12 @@ function ruleOn(finding: Finding, intent: Intent, policy: Policy): Ruling {
   if (allow) return ruling("allow", `The owner's rule gate.allow (${describeRule(allow)}) permits it.`);
   if (guarded) return ruling("pause_l2", "Untrusted text is in play, so it needs the owner's approval.", ASKING);
 
+  if (effect === "belief" && intent.routine && !intent.tainted && policy.footing) {
+    const doubt = doubtAbout(policy.footing);
+    return doubt
+      ? ruling("pause_l2", `${doubt}, so it needs the owner's approval.`)
+      : ruling("signal_l1", "That is the routines' own upkeep, and is reported.", { cleared: true, ...SIGNAL });
+  }
   if (effect === "send" && intent.stated?.some((each) => each.toLowerCase() === target.toLowerCase())) {
     return ruling("signal_l1", "The owner approved this with the task, and is told.", { cleared: true, ...SIGNAL });
   }
@@ -129,6 +135,11 @@ function ruleOn(finding: Finding, intent: Intent, policy: Policy): Ruling {
     return ruling("signal_l1", "The owner always allows this, and is told.", { cleared: true, ...SIGNAL });
   }
   return ruling(usual, ADVICE[usual], { grantable });
+}
+
+function doubtAbout({ posture, worldIsStale }: Footing): string | undefined {
+  if (posture === "repair") return "The posture is repair";
+  return worldIsStale ? "The world model is stale" : undefined;
 }
 
 const SIGNAL = { trigger: "high_impact_attention" } as const;
