@@ -1,5 +1,5 @@
 import assert from "node:assert/strict";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { POLICY } from "../../fixtures/test_policy.ts";
 import { DECISIONS } from "./effects.ts";
 import { readIntent } from "./intent.ts";
