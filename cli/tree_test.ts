@@ -68,6 +68,8 @@ Deno.test("a note is given with its body, and with its properties only if they a
   const bills = async (text) => (await memory.ask(text)).find(({ ref }) => ref === "Home/Bills.md").text;
   assert.equal(await bills("suggest a film"), "Recurring payments\nMubi is 13 a month.");
   assert.equal(await bills("the iban for payments"), "Recurring payments\nid: 9c1e\niban: AT61");
+  const { hits } = await memory.search({ text: "recurring payments", viewer: OWNER, top: 1, now: 0 });
+  assert.equal(hits[0].text, "Recurring payments\nMubi is 13 a month.");
   assert.match(rootIndex(home.store, loadTree(home.store, OWNER).root), /^Start here/);
 });
 

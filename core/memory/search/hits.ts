@@ -33,5 +33,15 @@ export function hitOf(store: Store, passage: number, score: number): Hit | undef
   const hit = { id, kind, ref: row.ref ?? id, source, time, text, score, origin: toOrigin(row) } as const;
   if (kind === "message") return { ...hit, speaker };
   // A file that was indexed by itself is its own folder.
-  return { ...hit, path: basename(source) === hit.ref ? source : join(source, hit.ref), line };
+  const path = basename(source) === hit.ref ? source : join(source, hit.ref);
+  return { ...hit, text: [text, ...describedBy(store, row.note!, passage)].join("\n"), path, line };
+}
+
+/** A description only says what its note is for, so the note's opening comes with it. */
+function describedBy(store: Store, note: number, passage: number): string[] {
+  return store.all<{ text: string }>(
+    `SELECT text FROM tree_notes t JOIN passages p USING (note) JOIN excerpts ON passage = p.id
+     WHERE note = ? AND t.description = ? AND line > 1 ORDER BY line, p.id LIMIT 1`,
+    ...[note, passage],
+  ).map(({ text }) => text);
 }
