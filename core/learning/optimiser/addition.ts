@@ -2,14 +2,14 @@
 import { canSee, type Viewer } from "../../home/privacy.ts";
 import type { Store } from "../../home/store.ts";
 import { type OriginRow, toOrigin } from "../../memory/origins.ts";
+import type { ChatMessage } from "../../models/chat.ts";
+import { ADDITION_LEAD_IN, startsWith } from "../interactions/lead_ins.ts";
 
 export interface Addition {
   version: number;
   /** One line. */
   text: string;
 }
-
-const OPENING = "For this kind of request: ";
 
 /** Absent if none has been adopted, or if `viewer` may not see what it was written from. */
 export function promptAddition(store: Store, domain: string, viewer: Viewer): Addition | undefined {
@@ -21,13 +21,8 @@ export function promptAddition(store: Store, domain: string, viewer: Viewer): Ad
   return row && canSee(viewer, toOrigin(row)) ? { version: row.version, text: row.text } : undefined;
 }
 
-/** How an addition stands in a turn's context. A replay finds it there by its opening. */
-export function additionLine(text: string): string {
-  return OPENING + text;
-}
-
-/** A turn's context with `text` as its addition, or with none. It goes just before the last line, which asks for the reply. */
-export function withAddition(context: string, text: string): string {
-  const lines = context.split("\n").filter((line) => !line.startsWith(OPENING));
-  return lines.toSpliced(-1, 0, ...text ? [additionLine(text)] : []).join("\n");
+/** A turn's first entry with `text` as its addition, or with none. It follows the block that gives the situation. */
+export function withAddition({ role, blocks }: ChatMessage, text: string): ChatMessage {
+  const rest = blocks.filter((block) => !startsWith(block, ADDITION_LEAD_IN));
+  return { role, blocks: text ? rest.toSpliced(1, 0, { type: "text", text: ADDITION_LEAD_IN + text }) : rest };
 }

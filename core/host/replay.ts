@@ -1,0 +1,89 @@
+/** Answers a recorded turn again under another addition. It only reads: no tool runs, and nothing is stored or sent. */
+import { toolsFor } from "../agent/admit.ts";
+import type { Agent } from "../agent/agent.ts";
+import { viewerOf } from "../agent/audience.ts";
+import { assembleHistory, fitHistory } from "../agent/history.ts";
+import { entriesOf } from "../agent/turn_table.ts";
+import { chatSettings } from "../home/chat_settings.ts";
+import { canSee, OWNER } from "../home/privacy.ts";
+import type { Store } from "../home/store.ts";
+import { interactionOf } from "../learning/interactions/interaction_table.ts";
+import { type StoredTurn, storedTurn } from "../learning/interactions/samples.ts";
+import type { Exchange } from "../learning/judge/judge_reply.ts";
+import { withAddition } from "../learning/optimiser/addition.ts";
+import { systemPrompt } from "../mind/bootstrap.ts";
+import { type ChatMessage, type ChatModel, countTokens, type ToolCall, type ToolResult } from "../models/chat.ts";
+import { toolsNamedIn } from "../tools/load_tools.ts";
+
+export const NOT_AVAILABLE = "This call is not available.";
+
+/** Enough to tell what "it" and "that" refer to. The whole conversation would be paid for in every replay. */
+const EARLIER_TURNS = 3;
+
+/** Room to load a tool and to try one that is not available, beyond the steps that the turn really took. */
+const SPARE_STEPS = 2;
+
+/** The share of the context that a request may fill, as in a real turn. */
+const FULL_SHARE = 0.75;
+
+/** A model seldom words a query the same way twice, so arguments that share this much of their words are the same call. */
+const SAME_CALL_SHARE = 0.5;
+
+/** The turn as it would have gone. Gives nothing if it is gone, or has read untrusted text. */
+export async function replayTurn(
+  agent: Agent,
+  model: ChatModel,
+  { turn, addition, signal }: { turn: number; addition: string; signal: AbortSignal },
+): Promise<Exchange | undefined> {
+  const { store, config } = agent.home;
+  const [stored, interaction] = [storedTurn(store, turn), interactionOf(store, turn)];
+  if (!stored?.origin.chat || !interaction || !canSee({ ...OWNER, trustedOnly: true }, stored.origin)) return undefined;
+  const audience = { chat: stored.origin.chat, topic: "", ownerOnly: interaction.ownerOnly === 1 };
+  const recorded = stored.entries;
+  const before = earlierTurns(store, stored).map((id) => entriesOf(store, id).map((entry) => withAddition(entry, "")));
+  const entries = [withAddition(recorded[0], addition)];
+  const { instructions } = chatSettings(store, audience.chat);
+  const system = systemPrompt(config.vault, config.name, viewerOf(store, audience), instructions);
+
+  for (let left = recorded.filter(({ role }) => role === "assistant").length + SPARE_STEPS; left > 0; left--) {
+    const history = assembleHistory([...before, entries]);
+    const named = toolsNamedIn(history);
+    const tools = toolsFor(agent, audience).filter(({ name, rare }) => !rare || named.has(name))
+      .map(({ name, description, schema }) => ({ name, description, schema }));
+    const messages = fitHistory(history, model.contextTokens * FULL_SHARE - countTokens([system, tools]));
+    const { blocks: all, ending } = await model.complete({ system, messages, tools, signal });
+    const blocks = all.filter(({ type }) => ending === "complete" || type === "text");
+    entries.push({ role: "assistant", blocks });
+    const calls = blocks.filter((block) => block.type === "tool_call");
+    if (calls.length === 0) break;
+    entries.push({ role: "user", blocks: calls.map((call) => resultFor(call, recorded)) });
+  }
+  return { entries, before: before.at(-1) };
+}
+
+function earlierTurns(store: Store, { turn, conversation }: StoredTurn): number[] {
+  return store.all<{ id: number }>(
+    "SELECT id FROM turns WHERE conversation = ? AND id < ? AND message NOT NULL ORDER BY id DESC LIMIT ?",
+    ...[conversation, turn, EARLIER_TURNS],
+  ).map(({ id }) => id).reverse();
+}
+
+function resultFor({ id, name, input }: ToolCall, recorded: ChatMessage[]): ToolResult {
+  const blocks = recorded.flatMap((entry) => entry.blocks);
+  const [nearest] = blocks.filter((block) => block.type === "tool_call").filter((call) => call.name === name)
+    .map((call) => ({ call, share: sharedWords(call.input, input) }))
+    .filter(({ share }) => share >= SAME_CALL_SHARE).sort((a, b) => b.share - a.share);
+  const result = nearest && blocks.slice(blocks.indexOf(nearest.call))
+    .filter((block) => block.type === "tool_result").find((each) => each.id === nearest.call.id);
+  return result ? { ...result, id } : { type: "tool_result", id, name, text: NOT_AVAILABLE, failed: true };
+}
+
+function sharedWords(one: unknown, other: unknown): number {
+  // Split at spaces alone, so that two paths or addresses are never taken for each other.
+  const wordsOf = (value: unknown): string[] =>
+    typeof value === "object" && value
+      ? Object.values(value).flatMap(wordsOf)
+      : String(value).toLowerCase().split(/\s+/);
+  const [a, b] = [new Set(wordsOf(one)), new Set(wordsOf(other))];
+  return a.size + b.size === 0 ? 1 : a.intersection(b).size / a.union(b).size;
+}
