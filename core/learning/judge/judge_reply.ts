@@ -95,7 +95,7 @@ function transcriptOf({ entries, before = [], next, feedback }: Exchange, room: 
 function stepsOf(entries: ChatMessage[]): Record<string, unknown>[] {
   return entries.flatMap(({ role, blocks }) =>
     blocks.filter((block) => role === "assistant" || !startsWith(block, ADDITION_LEAD_IN))
-      .flatMap((block) => stepOf(role, block) ?? [])
+      .map((block) => stepOf(role, block)).filter((step) => step !== undefined)
   );
 }
 

@@ -1,0 +1,130 @@
+/** Reads thanks, corrections and standing preferences in the owner's English, with no model. Doubt means neither. */
+import { endsOf } from "../domains.ts";
+import type { Sign } from "./interaction_table.ts";
+
+export interface Remark {
+  /** What the owner made of the last reply. */
+  sign: Sign;
+  /** In the owner's words. */
+  preferences: string[];
+}
+
+const anyOf = (...patterns: string[]): RegExp => new RegExp(patterns.join("|"), "iu");
+
+/** Code, quoted lines, and whatever follows a line that introduces someone else's text. */
+const NOT_OWN = new RegExp(
+  [
+    "```[^]*?(```|$(?![^]))",
+    "^[ \\t]*>.*",
+    "^(-{2,} ?(forwarded|original) message|begin forwarded message)[^]*",
+    "\\b(translate|summari[sz]e|proofread|rewrite|check|read|fix|edit|wrote|writes|said|says|sent|this|these|following)" +
+    "\\b[^:.!?\\n]{0,40}:\\s[^]*",
+  ].join("|"),
+  "gim",
+);
+const QUOTATION = /"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|`[^`]*`|(?<!\S)['‘][^\n]*?['’](?![\p{L}\d])/gu;
+
+/** Stands for each character of a quotation while a sentence is read, so that positions stay as they are. */
+const MASK = "_";
+
+const FILLER =
+  /^(?:(?:ok(?:ay)?|oh|ah|hm+|ugh|wow|yes|yep|and|also|but|so|actually|please|pls|just|hey|btw)\b[\s,]*|[-*•]\s+)+/i;
+
+const IT = "(that|this|it|your (answer|reply))";
+const IS = "('?s| is| was)( (still|just|all|way|far|much|a bit|completely|totally|plain))*";
+const NOT = "(('?s| is| was)( still)? not| isn'?t| wasn'?t)( quite)?";
+const EXCESS = "too (long|short|wordy|verbose|vague|formal|casual|technical|complicated|much detail)";
+
+/** These and the next are tried at the start of each clause. */
+const COMPLAINT = anyOf(
+  `^${IT}${IS} (wrong|incorrect|false|useless|unhelpful|nonsense|outdated|made up|${EXCESS})`,
+  `^(${IT}${NOT}|not( quite)?) (right|correct|true|helpful|it$|what i (asked|meant|wanted|said))`,
+  `^(still |way |far )?(wrong|incorrect|useless|${EXCESS})( again| answer)?$`,
+  `^((now |still )?${IT} )?(still )?(did|does)( not|n'?t) (work|help|compile|answer)`,
+  "^you('?re| are| were) (wrong|mistaken|not listening)",
+  "^you('ve| have)? (misunderstood|misread|forgot|ignored|missed|made (that|this|it) up|got (that|this|it) wrong)",
+  "^i (said|asked for|meant|already told you|didn'?t ask)\\b",
+  "^thanks for nothing",
+  "^👎",
+);
+const PRAISE = anyOf(
+  "^(many )?(thanks|thank you|thx|ty|cheers)\\b(?! (to|in advance|anyway|though|notes?|cards?|letters?)\\b)",
+  "^(perfect|great|excellent|brilliant|awesome|lovely|nice|exactly|spot on|well done|(good|great|nice) (job|work|one))" +
+    "( thanks| thank you)?$",
+  `^${IT}${IS} (perfect|great|excellent|brilliant|(very |really )?helpful|exactly (it|right|what))`,
+  `^${IT} (worked|works|helped|helps|did the trick|fixed it)$`,
+  "^(👍|🙏|❤)",
+);
+const DECLINING = /\b(no|nah|nope)[\s,]+(thanks|thank you|thx)\b/i;
+const BARE_NO = /^(no+|nope)\s*([,.!:;—–-]|$)/i;
+
+const ACT = "(answer|reply|respond|use|give|show|write|keep|be|put|add|include|ask|check|call|address|tell|say|speak|" +
+  "talk|suggest|recommend|start|begin|end|explain|cite|list|format|mention|send|book|schedule|convert|round|skip|" +
+  "leave|avoid|make|assume|confirm|apologi[sz]e|offer|quote|link|sign|search|remind|translate|summari[sz]e|spell|" +
+  "repeat|guess|provide|prefer|stick|double|warn|share|do|get|go|look|run|treat|refer|lead|finish|pick|choose)";
+const HABIT =
+  "(using|saying|adding|asking|calling|apologi[sz]ing|giving|writing|putting|repeating|suggesting|telling|" +
+  "being|doing|explaining|including|starting|ending|recommending|mentioning|making|offering|replying|answering)";
+const POLITELY =
+  "((can|could|would|will) you( please)? |you (should|must) |i (want|need|'d like) you to |remember to )?";
+const LASTING = "(from now on|from here on|going forward|in (the )?future|henceforth|next time|by default)";
+const DO = `(please |just |only |always |never |don'?t |do not |you (should|must) )*${ACT}\\b`;
+
+/** A preference that also faults what was done. */
+const REBUKE = anyOf(
+  `^${POLITELY}(stop|quit) (${HABIT}|with the)\\b`,
+  `^(don'?t|do not|never) ${ACT}\\b.* (again|any ?more)\\W*$`,
+);
+const PREFERENCE = anyOf(
+  `^${POLITELY}(always|never|don'?t ever|do not ever) ${ACT}\\b`,
+  `^${LASTING}[,:]? (${POLITELY}${DO}|no |i('d| would)? (want|like|prefer) )`,
+  `^${POLITELY}${DO}.* ${LASTING}\\W*$`,
+  `^(when|whenever|every time) (i ask|you)\\b[^,]*, ${DO}`,
+  "^i (much |really |always |generally |usually )?prefer (?!(the|this|that|option|number)\\b)",
+  "^i('d| would) (rather|prefer( it)?( if| that)?) you\\b",
+  "^i (don'?t like|hate) (it )?when you\\b",
+  "^(don'?t|do not) (use (emoji|bullet|markdown|jargon|headings|exclamation)|apologi[sz]e|call me (?!(at|on|before)\\b))",
+  "^call me (?!(back|later|tomorrow|tonight|now|crazy)\\b)\\p{L}+\\W*$",
+);
+const ONE_OFF = /\b(this time|for now|this once|today|tonight|for this one)\b/i;
+
+/** "Stop doing that" is a rebuke, but names nothing that another conversation could follow. */
+const POINTING = /^\W*(\S+ ){1,3}(doing|do|saying|say) (that|this|it)( again| any ?more)?\W*$/i;
+
+const SENTENCE = /(?:[^.!?;\n]|[.!?](?=[\p{L}\d]))+[.!?]*/gu;
+const SECOND_RULE = /,? (?:and|but) (?=(?:always|never|stop) )/gi;
+const OPENING_WORDS = /^(?:no+|nope|thanks|thank you|great|perfect|wrong)\s*[,:—–-]\s*/i;
+
+export function readRemark(message: string, lastReply = ""): Remark {
+  const own = endsOf(message).replace(NOT_OWN, "\n").replace(/[^\S\n]+/g, " ");
+  const masked = own.replace(QUOTATION, ({ length }) => MASK.repeat(length)).replaceAll("’", "'")
+    .replace(SECOND_RULE, ({ length }) => ";".padEnd(length));
+  const sentences = [...masked.matchAll(SENTENCE)].map(({ 0: whole, index }) => {
+    const read = whole.trim().replace(OPENING_WORDS, "").replace(FILLER, "");
+    const end = index + whole.trimEnd().length;
+    return { read, said: own.slice(end - read.length, end) };
+  }).filter(({ read }) => !ONE_OFF.test(read) && (!read.endsWith("?") || /^(can|could|would|will) you/i.test(read)));
+
+  const rules = sentences.filter(({ read }) => REBUKE.test(read) || PREFERENCE.test(read));
+  const rebuked = rules.some(({ read }) => REBUKE.test(read));
+  return {
+    sign: rebuked ? -1 : signOf(masked.trim(), lastReply),
+    preferences: rules.filter(({ read }) => !POINTING.test(read)).map(({ said }) => said),
+  };
+}
+
+function signOf(text: string, lastReply: string): Sign {
+  const clauses = (text.replace(/ but /gi, ", ").match(/[^.!?,;:\n—–]+\??/g) ?? [])
+    .map((clause) => clause.trim().replace(FILLER, "").replace(/[^\p{L}\d?]+$/u, (end, at) => at > 0 ? "" : end))
+    .filter(Boolean);
+  // Further on, "it doesn't work" is more likely about the owner's own trouble than about the reply.
+  if (clauses.slice(0, 3).some((clause) => !clause.endsWith("?") && COMPLAINT.test(clause))) return -1;
+  if (DECLINING.test(text)) return 0;
+  if (BARE_NO.test(text)) return endsInQuestion(lastReply) ? 0 : -1;
+  // Thanks after a request are for what is yet to come, and thanks before a "but" are mere politeness.
+  return PRAISE.test(clauses[0] ?? "") && !/^[^.!?]*[.!]? but /i.test(text) ? 1 : 0;
+}
+
+function endsInQuestion(reply: string): boolean {
+  return /[?？]|\b(let me know|tell me) (if|whether)\b/i.test(reply.slice(-300));
+}
