@@ -31,6 +31,9 @@ interface Row {
   stamp: string | null;
 }
 
+/** In place of the hash of a link or a folder, which deus never replaces. */
+const NOT_A_FILE = "not a file";
+
 const SELECT = "SELECT path, hash, earlier_hash AS earlierHash, stamp FROM generated_files";
 
 /**
@@ -68,6 +71,31 @@ export class GeneratedFiles implements Disposable {
       if (entryAt(join(this.#vault, path))) continue;
       if (this.#store.run("INSERT OR IGNORE INTO generated_files (key, path) VALUES (?, ?)", key, path)) return path;
     }
+  }
+
+  /** Gives the key this very path, for a file that has no other. What is there already counts as the owner's edit. */
+  reserve(key: string, path: string): void {
+    this.#store.run("INSERT OR IGNORE INTO generated_files (key, path) VALUES (?, ?)", key, path);
+  }
+
+  /**
+   * If the owner's bytes are at this path, has `takeIn` store what they say, and in the same transaction makes them
+   * deus's to replace. They are hashed before it runs, so a save in between counts as another edit.
+   */
+  adopt(key: string, path: string, takeIn: () => void): void {
+    const found = hashOnDisk(join(this.#vault, path));
+    const row = this.#row(key);
+    if (!found || (row && isOurs(found, row))) return;
+    this.#store.transaction(() => {
+      takeIn();
+      this.reserve(key, path);
+      if (found === NOT_A_FILE) return;
+      this.#store.run(
+        "UPDATE generated_files SET hash = ?, earlier_hash = NULL, stamp = NULL WHERE key = ?",
+        found,
+        key,
+      );
+    });
   }
 
   write({ key, path, text, privacy }: GeneratedFile): Outcome {
@@ -200,7 +228,7 @@ function hashOf(bytes: Uint8Array, before = "0 0"): string {
 function hashOnDisk(absolute: string, row?: Row): string | undefined {
   const info = entryAt(absolute);
   if (!info) return undefined;
-  if (!info.isFile) return "not a file";
+  if (!info.isFile) return NOT_A_FILE;
   return stampOf(info) === row?.stamp ? row.hash! : hashOf(Deno.readFileSync(absolute));
 }
 
@@ -208,7 +236,8 @@ function isOurs(found: string, { hash, earlierHash }: Row): boolean {
   return found === hash || found === earlierHash;
 }
 
-function stampOf({ ino, size, mtime, ctime }: Deno.FileInfo): string {
+/** Changes whenever the file does, as far as one stat can tell. */
+export function stampOf({ ino, size, mtime, ctime }: Deno.FileInfo): string {
   return [ino, size, mtime?.getTime(), ctime?.getTime()].join(" ");
 }
 

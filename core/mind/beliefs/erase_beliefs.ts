@@ -1,0 +1,65 @@
+/** Takes forgotten words out of events, candidates and beliefs. `writeMindFiles` then takes them out of the files. */
+import { holdsText, type TextTest } from "../../home/erasing.ts";
+import { clearState, readState } from "../../home/state.ts";
+import type { Store } from "../../home/store.ts";
+import { deleteEvent, evidenceOfBelief } from "../events/event_table.ts";
+import { closeConflict } from "../events/record_event.ts";
+import { deleteBelief, listBeliefs } from "./belief_table.ts";
+import { deleteCandidate, listCandidates } from "./candidates.ts";
+import { PREAMBLE_KEY } from "./review_file.ts";
+import { UPKEEP } from "./visibility.ts";
+
+/**
+ * An event goes if it rests on one of the memories or has their words. A candidate, and the belief that it became, goes
+ * if it has the words or took its wording from such an event. Returns how many rows went.
+ */
+export function eraseBeliefsAndEvents(
+  store: Store,
+  { memories, has, now }: { memories: string[]; has: TextTest; now: number },
+): number {
+  const events = eventsWith(store, memories, has);
+  const firstEvent = (row: number): number => store.value("SELECT min(id) FROM events WHERE candidate = ?", row) ?? 0;
+  const candidates = listCandidates(store, UPKEEP, now, { all: true }).filter(({ row, content, notes, imported }) =>
+    holdsText([content, notes, imported?.evidence], has) || (!imported && events.has(firstEvent(row)))
+  );
+  const derived = new Set(candidates.map(({ belief }) => belief));
+  // A starter that still has deus's own wording can only match by chance.
+  const { gone = [], kept = [] } = Object.groupBy(
+    listBeliefs(store, UPKEEP, { all: true }),
+    ({ id, content, source, extra, drift }) => {
+      const isAsShipped = source === "starter" && !drift.some(({ reason }) => reason === "edited by the owner");
+      const foreignDrift = drift.filter(({ reason }) => !OWN_REASON.test(String(reason)));
+      return derived.has(id) || (!isAsShipped && holdsText([content, extra, foreignDrift], has)) ? "gone" : "kept";
+    },
+  );
+
+  for (const id of events) deleteEvent(store, id);
+  for (const candidate of candidates) deleteCandidate(store, candidate);
+  for (const { id } of gone) deleteBelief(store, id);
+  for (const { id, contradictedAt } of kept) {
+    if (contradictedAt === undefined) continue;
+    const isOpen = evidenceOfBelief(store, UPKEEP, id).some(({ contradicts, origin }) => contradicts && origin.trusted);
+    if (!isOpen) closeConflict(store, id, now);
+  }
+  const preamble = readState(store, PREAMBLE_KEY);
+  if (preamble && has(preamble)) clearState(store, PREAMBLE_KEY);
+  return events.size + candidates.length + gone.length;
+}
+
+const OWN_REASON = /^(decay|reinforced|contradicted|conflict closed|\w+ by the owner)$/;
+
+function eventsWith(store: Store, memories: string[], has: TextTest): Set<number> {
+  const found = new Set(
+    store.all<{ event: number }>(
+      "SELECT event FROM event_sources WHERE memory IN (SELECT value FROM json_each(?))",
+      JSON.stringify(memories),
+    ).map(({ event }) => event),
+  );
+  const rows = store.iterate<{ id: number; description: string; context: string }>(
+    "SELECT id, description, context FROM events",
+  );
+  for (const { id, description, context } of rows) {
+    if (has(description) || holdsText(JSON.parse(context), has)) found.add(id);
+  }
+  return found;
+}
