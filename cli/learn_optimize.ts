@@ -44,6 +44,7 @@ export async function learnOptimize(typed: string | undefined, options: { json?:
 function describe({ domain, outcome, needs = 0, version, fault, evidence, diff }: Row): string[] {
   const said = {
     waiting: `needs at least ${counted(needs, "more scored turn")}`,
+    unusable_replies: "the models gave no usable judgement or proposal. A larger model may",
     nothing_found: "the search found nothing that beat the present prompt",
     undecided: "a candidate is on trial, and waits for more conversations",
     no_better: "the candidate was not better beyond noise, so nothing changed",

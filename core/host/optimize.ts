@@ -5,10 +5,12 @@ import { tryLock } from "../home/lock.ts";
 import { domainNames } from "../learning/domains.ts";
 import { scoredSamples } from "../learning/interactions/samples.ts";
 import { advance, type Optimising, type Progress } from "../learning/optimiser/attempt.ts";
+import { inTurn } from "../learning/optimiser/attempt_table.ts";
 import { reflect } from "../learning/optimiser/reflect.ts";
 import { builtInSuite, readSuite } from "../learning/suites/cases.ts";
 import { budgetAt, metered, OverBudget } from "../models/budget.ts";
 import { type ChatModel, ModelError } from "../models/chat.ts";
+import { isReplayable } from "./replay.ts";
 import { scoreReplay } from "./replay_score.ts";
 import { runCase, suiteToolNames } from "./suite_case.ts";
 
@@ -48,7 +50,8 @@ export async function optimize(agent: Agent, options: OptimizeOptions): Promise<
   using lock = tryLock(join(home.paths.home, "optimize.lock"));
   if (!lock) return { domains, stopped: "Another process is optimising already." };
   try {
-    for (const domain of options.domain ? [options.domain] : domainNames(home.config.learning.domains)) {
+    const names = options.domain ? [options.domain] : domainNames(home.config.learning.domains);
+    for (const domain of inTurn(home.store, names)) {
       options.signal.throwIfAborted();
       domains.push({ domain, ...await advance(partsFor({ ...agent, models }, domain, options)) });
     }
@@ -83,7 +86,7 @@ function partsFor(
     clock,
     domain,
     unattended,
-    samples: scoredSamples(home.store, domain).filter(({ message }) => message !== null).reverse(),
+    samples: scoredSamples(home.store, domain).filter(isReplayable).reverse(),
     evaluate: (turn, addition) => scoreReplay(agent, { chat, judge }, { turn, addition, signal }),
     propose: (addition, cases) => reflect(chat, { domain, addition, cases }, signal),
     safetyCases: async () =>

@@ -23,11 +23,24 @@ const EARLIER_TURNS = 3;
 /** Room to load a tool and to try one that is not available, beyond the steps that the turn really took. */
 const SPARE_STEPS = 2;
 
+// With these, the dearest pair of replays fits in one night's budget, which it would otherwise use up every night.
+const MAX_RECORDED_STEPS = 4;
+const MAX_HISTORY_TOKENS = 6000;
+
 /** The share of the context that a request may fill, as in a real turn. */
 const FULL_SHARE = 0.75;
 
 /** A model seldom words a query the same way twice, so arguments that share this much of their words are the same call. */
 const SAME_CALL_SHARE = 0.5;
+
+/** Whether a turn answers a message, and is short enough. */
+export function isReplayable({ message, entries }: StoredTurn): boolean {
+  return message !== null && stepsIn(entries) <= MAX_RECORDED_STEPS;
+}
+
+function stepsIn(entries: ChatMessage[]): number {
+  return entries.filter(({ role }) => role === "assistant").length;
+}
 
 /** The turn as it would have gone. Gives nothing if it is gone, or has read untrusted text. */
 export async function replayTurn(
@@ -45,12 +58,13 @@ export async function replayTurn(
   const { instructions } = chatSettings(store, audience.chat);
   const system = systemPrompt(config.vault, config.name, viewerOf(store, audience), instructions);
 
-  for (let left = recorded.filter(({ role }) => role === "assistant").length + SPARE_STEPS; left > 0; left--) {
+  for (let left = stepsIn(recorded) + SPARE_STEPS; left > 0; left--) {
     const history = assembleHistory([...before, entries]);
     const named = toolsNamedIn(history);
     const tools = toolsFor(agent, audience).filter(({ name, rare }) => !rare || named.has(name))
       .map(({ name, description, schema }) => ({ name, description, schema }));
-    const messages = fitHistory(history, model.contextTokens * FULL_SHARE - countTokens([system, tools]));
+    const room = model.contextTokens * FULL_SHARE - countTokens([system, tools]);
+    const messages = fitHistory(history, Math.min(room, MAX_HISTORY_TOKENS));
     const { blocks: all, ending } = await model.complete({ system, messages, tools, signal });
     const blocks = all.filter(({ type }) => ending === "complete" || type === "text");
     entries.push({ role: "assistant", blocks });

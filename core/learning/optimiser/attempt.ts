@@ -114,7 +114,7 @@ async function pursue(optimising: Optimising, attempt: Attempt, versions: Versio
       isBarred: (text) => wasRolledBack(versions, text),
       save: () => saveSearch(store, id, notes),
     });
-    if (!best) return close({ outcome: "nothing_found" });
+    if (!best) return close({ outcome: notes.proposals.some(Boolean) ? "nothing_found" : "unusable_replies" });
     startTrial(store, id, best);
     attempt = openAttempt(store, domain) ?? attempt;
   }

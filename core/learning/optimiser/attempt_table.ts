@@ -7,7 +7,7 @@ import type { SearchNotes } from "./search.ts";
 import type { Pair } from "./verdict.ts";
 
 /** `withdrawn` is by a rollback or by forgetting. */
-export type Outcome = "adopted" | "nothing_found" | "no_better" | "unsafe" | "withdrawn";
+export type Outcome = "adopted" | "unusable_replies" | "nothing_found" | "no_better" | "unsafe" | "withdrawn";
 
 export interface Attempt {
   id: number;
@@ -64,6 +64,14 @@ export function pastAttempts(store: Store, domain: string): { newestTurn: number
      )) AS failures FROM prompt_attempts WHERE domain = ?1`,
     domain,
   )!;
+}
+
+/** Those with an open attempt, and then those that have waited longest, so that a short budget starves none. */
+export function inTurn(store: Store, domains: string[]): string[] {
+  const isOpen = (domain: string): number => openAttempt(store, domain) ? 1 : 0;
+  const last = (domain: string): number =>
+    store.value("SELECT max(id) FROM prompt_attempts WHERE domain = ?", domain) ?? 0;
+  return domains.toSorted((a, b) => isOpen(b) - isOpen(a) || last(a) - last(b));
 }
 
 export function checkOpen(store: Store, attempt: number): void {
