@@ -1,5 +1,6 @@
 import { chatSettings } from "../home/chat_settings.ts";
-import { systemPrompt } from "../mind/bootstrap.ts";
+import { noticeEdit } from "../mind/beliefs/notice_edit.ts";
+import { mindParts, systemPrompt } from "../mind/bootstrap.ts";
 import { metered } from "../models/budget.ts";
 import { type ChatMessage, type Completion, countTokens, ModelError } from "../models/chat.ts";
 import { toolsNamedIn } from "../tools/load_tools.ts";
@@ -27,10 +28,9 @@ export async function askModel(running: Running): Promise<Completion> {
 
 async function askWithin(running: Running, limit: number, overflowed: boolean): Promise<Completion> {
   const { agent, models, audience, turn, watcher: { signal, onText, onActivity } } = running;
-  const { store, config } = agent.home;
+  const { store } = agent.home;
   const { conversation } = turn;
-  const { instructions } = chatSettings(store, audience.chat);
-  const system = systemPrompt(config.vault, config.name, viewerOf(store, audience), instructions);
+  const system = await systemFor(running);
   let history = historyFor(running);
   const named = toolsNamedIn(history);
   const tools = toolsFor(agent, audience).filter(({ name, rare }) => !rare || named.has(name))
@@ -60,6 +60,15 @@ async function askWithin(running: Running, limit: number, overflowed: boolean): 
   });
   recordTokens(store, conversation, Object.values(completion.usage).reduce((sum, tokens) => sum + tokens));
   return completion;
+}
+
+async function systemFor({ agent: { home, clock, log }, audience, notices }: Running): Promise<string> {
+  const problem = await noticeEdit(home, clock());
+  if (problem && audience.ownerOnly) notices.add(problem);
+  else if (problem) log.warn(problem);
+  const viewer = viewerOf(home.store, audience);
+  const { instructions } = chatSettings(home.store, audience.chat);
+  return systemPrompt(home.config.vault, home.config.name, viewer, instructions, mindParts(home, viewer, clock()));
 }
 
 /** The running turn goes last, even if another terminal has begun a later one in the same conversation. */

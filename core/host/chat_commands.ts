@@ -26,6 +26,7 @@ export const CHAT_COMMANDS: Record<string, ChatCommand> = {
   },
   forget: async (...given) => (await import("./forget_command.ts")).forgetCommand(...given),
   why: async (...given) => (await import("./why_command.ts")).whyCommand(...given),
+  beliefs: async (...given) => (await import("./belief_command.ts")).beliefsCommand(...given),
   customize({ home: { store } }, { chat }, { argument }) {
     if (argument.length > MAX_INSTRUCTIONS_LENGTH) {
       throw new BadInput(`That has ${argument.length} characters, and the limit is ${MAX_INSTRUCTIONS_LENGTH}.`);

@@ -26,6 +26,7 @@ export const COMMANDS = {
   remember: "with a text: keep it in memory",
   forget: "with ids or words, or alone for the last exchange: erase it from memory",
   why: "show the memories that my last answer was given, or with an id where that one came from",
+  beliefs: "show what I go by; or pending, add, explain, approve, defer, reject, retire, restore",
   customize: "with a text: make it this chat's instructions",
   settings: "show this chat's settings, or with key=value change one",
   tasks: "list, make and change reminders and scheduled tasks",
@@ -54,7 +55,7 @@ export function commandIn(text: string): Command | undefined {
 
 /** Members of the control group may not answer the gate, spend, forget, or put words into the prompt. */
 export function needsOwner({ name, argument }: Command): boolean {
-  return ["approve", "always", "deny", "revoke", "undo", "forget"].includes(name) ||
+  return ["approve", "always", "deny", "revoke", "undo", "forget", "beliefs"].includes(name) ||
     (argument !== "" && ["budget", "customize", "tasks", "workspace"].includes(name));
 }
 

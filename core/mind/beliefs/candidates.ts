@@ -120,6 +120,11 @@ export function candidateById(store: Store, id: string, now: number, viewer: Vie
   return row ? toCandidate(row, now) : undefined;
 }
 
+export function wasCandidateId(store: Store, id: string): boolean {
+  const last = store.value("SELECT seq FROM sqlite_sequence WHERE name = 'belief_candidates'") ?? 0;
+  return /^c\d+$/.test(id) && Number(id.slice(1)) <= last;
+}
+
 /** The oldest candidate, in any state, that says the same. */
 export function candidateLike(store: Store, wording: string, now: number): Candidate | undefined {
   const terms = termsOf(wording);

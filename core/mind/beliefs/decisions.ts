@@ -61,6 +61,12 @@ export function addBelief(home: Home, text: string, kind: BeliefClass, origin: O
   });
 }
 
+/** Decides on each of the ids, or on none if one is unknown to the viewer. */
+export function decideAll(home: Home, ids: string[], verb: Verb, viewer: Viewer, act: Act): Subject[] {
+  const { store } = home;
+  return store.transaction(() => ids.map((id) => decide(home, subjectNamed(store, id, viewer, act.now), verb, act)));
+}
+
 /** Returns the subject as it is afterwards, which for an approved candidate is its belief. */
 export function decide(home: Home, subject: Subject, verb: Verb, act: Act): Subject {
   return home.store.transaction(() => {

@@ -9,6 +9,9 @@ import { deleteCandidate, listCandidates } from "./candidates.ts";
 import { PREAMBLE_KEY } from "./review_file.ts";
 import { UPKEEP } from "./visibility.ts";
 
+/** The reasons for drift that deus gives, which hold nobody's words. */
+const OWN_REASON = /^(decay|reinforced|contradicted|conflict closed|\w+ by the owner)$/;
+
 /**
  * An event goes if it rests on one of the memories or has their words. A candidate, and the belief that it became, goes
  * if it has the words or took its wording from such an event. Returns how many rows went.
@@ -45,8 +48,6 @@ export function eraseBeliefsAndEvents(
   if (preamble && has(preamble)) clearState(store, PREAMBLE_KEY);
   return events.size + candidates.length + gone.length;
 }
-
-const OWN_REASON = /^(decay|reinforced|contradicted|conflict closed|\w+ by the owner)$/;
 
 function eventsWith(store: Store, memories: string[], has: TextTest): Set<number> {
   const found = new Set(

@@ -18,6 +18,7 @@ import {
   candidateLike,
   listCandidates,
   saveCandidate,
+  wasCandidateId,
 } from "./candidates.ts";
 import { type Act, decide, recordChange, type Verb } from "./decisions.ts";
 import { type Entry, formatEntry, parseEntries } from "./review_entries.ts";
@@ -95,7 +96,8 @@ export function readReviewFile(files: GeneratedFiles, now: number): string[] {
     const { preamble, entries } = parseEntries(text);
     const own = preamble.replace(/^---\ntype: review\ngenerated_by: deus\n---\s*/, "");
     if (own && own !== (readState(home.store, PREAMBLE_KEY) ?? PREAMBLE)) writeState(home.store, PREAMBLE_KEY, own);
-    const seen = entries.flatMap((entry) => takeEntry(home, entry, path, act, decided) ?? []);
+    const seen = entries.map((entry) => ({ ...entry, isOurs: isOwnEntry(home.store, entry, now) }))
+      .flatMap((entry) => takeEntry(home, entry, path, act, decided) ?? []);
     // An entry that was deleted would otherwise be back at once.
     for (const candidate of own === preamble ? [] : listCandidates(home.store, UPKEEP, now)) {
       if (!candidate.filed || candidate.state !== "pending" || seen.includes(candidate.id)) continue;
@@ -105,8 +107,20 @@ export function readReviewFile(files: GeneratedFiles, now: number): string[] {
   return decided;
 }
 
+/** Whether it was written from this database, and not by the earlier program or in another home. */
+function isOwnEntry(store: Store, { label, timestamp }: Entry, now: number): boolean {
+  const candidate = candidateById(store, label, now);
+  return candidate ? isoTime(candidate.createdAt) === timestamp : wasCandidateId(store, label);
+}
+
 /** Returns the id of the entry's candidate, if it has one. */
-function takeEntry(home: Home, entry: Entry, path: string, act: Act, decided: string[]): string | undefined {
+function takeEntry(
+  home: Home,
+  entry: Entry & { isOurs: boolean },
+  path: string,
+  act: Act,
+  decided: string[],
+): string | undefined {
   const { store } = home;
   const wording = entry.fields.get("candidate")?.value ?? "";
   const content = oneLine(unescapeMarkdown(wording)).normalize();
@@ -119,7 +133,7 @@ function takeEntry(home: Home, entry: Entry, path: string, act: Act, decided: st
   const meaning = DECISIONS.find(([pattern]) => pattern.test(decision));
   if (!meaning) throw new BadInput(`${path}, line ${line}: the decision must be approve, defer, reject or pending.`);
 
-  const isOurs = /^c\d+$/.test(entry.label);
+  const { isOurs } = entry;
   const known = isOurs ? candidateById(store, entry.label, act.now) : candidateLike(store, content, act.now);
   // Its own entry for a candidate that has gone is a stale copy, and must not bring back what was forgotten.
   if (known ? known.state === "promoted" : isOurs || beliefLike(store, content)) return known?.id;

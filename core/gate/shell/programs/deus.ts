@@ -1,15 +1,26 @@
-/** deus's own commands, through which a program could otherwise approve its own actions. */
+/** deus's own commands, through which a program could otherwise approve its own actions or change what deus goes by. */
 import { type Program, unknownProgram } from "../call.ts";
 import { readArguments } from "../options.ts";
 
-const READING = /^(evaluate|usage|help|ledger|approvals( list)?$|config( get| list| explain|$)|memory (query|stats))/;
+const READING = new RegExp(
+  "^(evaluate|usage|help|ledger|approvals( list)?$|config( get| list| explain|$)|memory (query|stats)|bootstrap\\b|" +
+    "beliefs( list$| pending$| explain |$))",
+);
+
+/** The id of an axiom, or the class by which one is added. */
+const AXIOM = /^(i[-_]?\d+|(--class=)?axiom)$/i;
 
 export const DEUS: Record<string, Program> = {
   deus(call) {
     const command = readArguments(call.args).operands.join(" ");
-    const approves = command.startsWith("chat") && /\/(approve|always|revoke)/i.test([command, ...call.input].join());
     if (READING.test(command)) return;
-    if (approves || /^(approvals|config)\b/.test(command)) call.has("gate");
-    else unknownProgram(call);
+    const said = command.startsWith("chat") ? [command, ...call.input].join(" ") : "";
+    if (/\/(approve|always|revoke)/i.test(said) || /^(approvals|config)\b/.test(command)) return call.has("gate");
+    if (/^beliefs\b/.test(command) || /\/beliefs\b/i.test(said)) {
+      call.has([...call.args, ...said.split(/[\s,.!]+/)].some((word) => AXIOM.test(word)) ? "axiom" : "belief");
+    }
+    if (/^memory forget\b/.test(command)) call.has("destroy");
+    if (/^(nightly|introspect|learn (rollback|optimize|lessons approve))\b/.test(command)) call.has("belief");
+    unknownProgram(call);
   },
 };
