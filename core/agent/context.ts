@@ -10,6 +10,8 @@ import type { Agent } from "./agent.ts";
 import { asidesOf, dropAsides } from "./asides.ts";
 import { type Audience, originIn } from "./audience.ts";
 import type { Conversation } from "./conversations.ts";
+import { guide } from "./guidance.ts";
+import { heedOwner } from "./heed_owner.ts";
 import { recall } from "./recall.ts";
 import { takeTaskNews } from "./task_news.ts";
 import {
@@ -58,14 +60,19 @@ export async function openTurn(
         `Request ${id} was not run: ${state === "denied" ? "the owner denied it" : "it expired"}.`
       );
     const news = takeTaskNews(store, audience.chat, now, timezone);
+    // In a group, the owner's earlier messages were meant for other people.
+    for (const each of audience.ownerOnly ? said : [message]) {
+      heedOwner(agent, audience, conversation.id, each, tainted);
+    }
+    const turn = startTurn(store, conversation.id, originIn(audience, !tainted), now, { message: message.id });
     const blocks: Block[] = [
+      ...guide(agent, audience, turn, text, message.id),
       { type: "text", text: [...declined, ...news.map(({ line }) => line), ...context].join("\n") },
       ...said.flatMap((
         each,
         i,
       ): Block[] => [...asides[i].map(({ block }) => block), { type: "text", text: attribute(each, audience) }]),
     ];
-    const turn = startTurn(store, conversation.id, originIn(audience, !tainted), now, { message: message.id });
     appendEntry(store, turn, { role: "user", blocks });
     dropAsides(store, conversation.thread, message.id);
     if (tainted) taintTurn(store, turn);

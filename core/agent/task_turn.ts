@@ -10,6 +10,7 @@ import { HOW_TO_ADD_A_MODEL } from "./answer_from_memory.ts";
 import { type Audience, originIn } from "./audience.ts";
 import { situation } from "./context.ts";
 import { startConversation } from "./conversations.ts";
+import { guide } from "./guidance.ts";
 import { keepLinks } from "./links.ts";
 import { recall } from "./recall.ts";
 import { finishTurn, SILENCE } from "./turn.ts";
@@ -49,7 +50,7 @@ async function open(agent: Agent, { task, run, audience }: Scheduled): Promise<T
     const conversation = startConversation(store, audience, now, false).id;
     const turn = startTurn(store, conversation, originIn(audience, true), now, { run: run.id });
     const blocks = [context.join("\n"), task.text].map((text) => ({ type: "text", text } as const));
-    appendEntry(store, turn, { role: "user", blocks });
+    appendEntry(store, turn, { role: "user", blocks: [...guide(agent, audience, turn, task.text), ...blocks] });
     recordSources(store, turn, memories);
     keepLinks(store, conversation, linksIn(task.text));
     return turn;

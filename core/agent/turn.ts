@@ -1,4 +1,5 @@
 import type { Store } from "../home/store.ts";
+import { finishInteraction, openInteraction } from "../learning/interactions/interaction_table.ts";
 import { isForgotten } from "../memory/forgetting/forgotten.ts";
 import { memoryId } from "../memory/memory_id.ts";
 import { findMessage, rememberMessage, type StoredMessage } from "../memory/messages.ts";
@@ -9,7 +10,9 @@ import { answerFromMemory, HOW_TO_ADD_A_MODEL } from "./answer_from_memory.ts";
 import { type Audience, originIn } from "./audience.ts";
 import { openTurn } from "./context.ts";
 import { type Conversation, conversationById, touchConversation } from "./conversations.ts";
+import { domainIn } from "./guidance.ts";
 import { hear, type Utterance } from "./hear.ts";
+import { heedOwner, waitingNotices } from "./heed_owner.ts";
 import { runToolLoop } from "./tool_loop.ts";
 import { entriesOf, recordSources, retireTurn, turnAnswering } from "./turn_table.ts";
 
@@ -30,10 +33,14 @@ export async function takeTurn(
   const { home: { store }, models } = agent;
   const { conversation, message } = hear(agent, audience, utterance, within);
   if (isForgotten(store, memoryId("message", message.id))) return { text: "", notices: [] };
-  if (!models) return { text: await answerFromMemory(agent, audience, message), notices: [HOW_TO_ADD_A_MODEL] };
+  if (!models) {
+    heedOwner(agent, audience, conversation.id, message, conversation.tainted === 1);
+    return { text: await answerFromMemory(agent, audience, message), notices: [HOW_TO_ADD_A_MODEL] };
+  }
 
   const turn = turnAnswering(store, { message: message.id }) ?? await openTurn(agent, audience, conversation, message);
-  return finishTurn({ agent, models, audience, turn, watcher, notices: new Set() }, utterance.key, message);
+  const notices = new Set(waitingNotices(store, message.id));
+  return finishTurn({ agent, models, audience, turn, watcher, notices }, utterance.key, message);
 }
 
 /** Lets the model work until it has answered. `key` names what it answers, which may be a `message`. */
@@ -51,7 +58,7 @@ export async function finishTurn(running: Running, key: string, message?: Stored
     if (!(thrown instanceof ModelError)) throw thrown;
     error = thrown;
   }
-  const text = rememberReply(running, key);
+  const text = rememberReply(running, key, !error);
 
   if (error instanceof OverBudget && !task) {
     return {
@@ -76,10 +83,9 @@ export function replyTo(store: Store, key: string): number | undefined {
   return findMessage(store, `reply to ${key}`)?.id;
 }
 
-function rememberReply(
-  { agent: { home: { store, config }, clock }, audience, turn, task }: Running,
-  key: string,
-): string {
+/** Only a reply that the model `finished` is an interaction to score. */
+function rememberReply({ agent, audience, turn, task }: Running, key: string, finished: boolean): string {
+  const { home: { store, config }, clock } = agent;
   const whole = entriesOf(store, turn.id).filter(({ role }) => role === "assistant")
     .map(({ blocks }) => textOf(blocks).trim()).filter(Boolean).join("\n\n");
   const text = task ? withoutSilence(whole) : whole;
@@ -91,6 +97,12 @@ function rememberReply(
     const id = rememberMessage(store, { ...reply, identity: `reply to ${key}` }, clock());
     recordSources(store, turn, [{ id: memoryId("message", id), origin }]);
     touchConversation(store, turn.conversation, clock());
+    // A turn that follows an approval was given no guidance, and so has no interaction yet.
+    if (finished && !finishInteraction(store, turn.id)) {
+      const domain = domainIn(agent, turn.conversation, "");
+      openInteraction(store, { turn: turn.id, domain, ownerOnly: audience.ownerOnly, time: clock() });
+      finishInteraction(store, turn.id);
+    }
   });
   return text;
 }

@@ -39,9 +39,9 @@ export function openInteraction(store: Store, { turn, domain, ownerOnly, time, a
   );
 }
 
-/** The turn has its whole reply, and can be scored. */
-export function finishInteraction(store: Store, turn: number): void {
-  store.run("UPDATE interactions SET state = 'waiting' WHERE turn = ? AND state = 'open'", turn);
+/** The turn has its whole reply, and can be scored. Returns whether it had an open interaction. */
+export function finishInteraction(store: Store, turn: number): boolean {
+  return store.run("UPDATE interactions SET state = 'waiting' WHERE turn = ? AND state = 'open'", turn) > 0;
 }
 
 const COLUMNS = "turn, domain, owner_only AS ownerOnly, state, attempts, judged, reaction, remark, score";
@@ -56,6 +56,13 @@ export function lastInteraction(store: Store, conversation: number): Interaction
        AND EXISTS (SELECT 1 FROM interactions WHERE turn = t.id))`,
     conversation,
   );
+}
+
+export function isInView(store: Store, conversation: number, principle: number): boolean {
+  return store.value(
+    "SELECT 1 FROM turns JOIN interactions ON turn = id WHERE conversation = ? AND live AND principle = ?",
+    ...[conversation, principle],
+  ) === 1;
 }
 
 /** Where the owner's emoji and words disagree, the complaint counts. */

@@ -51,7 +51,7 @@ const PRAISE = anyOf(
   "^(many )?(thanks|thank you|thx|ty|cheers)\\b(?! (to|in advance|anyway|though|notes?|cards?|letters?)\\b)",
   "^(perfect|great|excellent|brilliant|awesome|lovely|nice|exactly|spot on|well done|(good|great|nice) (job|work|one))" +
     "( thanks| thank you)?$",
-  `^${IT}${IS} (perfect|great|excellent|brilliant|(very |really )?helpful|exactly (it|right|what))`,
+  `^${IT}${IS} (right$|correct$|perfect|great|excellent|brilliant|(very |really )?helpful|exactly (it|right|what))`,
   `^${IT} (worked|works|helped|helps|did the trick|fixed it)$`,
   "^(👍|🙏|❤)",
 );

@@ -65,3 +65,7 @@ export function retryFailed(store: Store): void {
     "UPDATE interactions SET state = 'waiting', attempts = 0, not_before = 0 WHERE attempts > 0 AND state <> 'judged'",
   );
 }
+
+export function countWaiting(store: Store): number {
+  return store.value("SELECT count(*) FROM interactions WHERE state = 'waiting'")!;
+}

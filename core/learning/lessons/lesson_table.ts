@@ -6,7 +6,8 @@ import { originId, type OriginRow, toOrigin, visibleOrigins } from "../../memory
 
 /** A preference is the owner's own. The judge writes corrective lessons and patterns. */
 export type LessonKind = "preference" | "corrective" | "pattern" | "starter";
-export type LessonState = "active" | "waiting" | "retired" | "replaced" | "archived";
+export const LESSON_STATES = ["active", "waiting", "retired", "replaced", "archived"] as const;
+export type LessonState = typeof LESSON_STATES[number];
 
 /** In characters. Three of these fit a turn's 500 tokens. */
 export const MAX_LESSON_LENGTH = 400;
@@ -61,6 +62,11 @@ export function lessonsWhere(store: Store, condition: string, ...values: (string
 
 export function lessonById(store: Store, id: number): Lesson | undefined {
   return lessonsWhere(store, "l.id = ?", id)[0];
+}
+
+/** Those that the owner stated in a message. */
+export function lessonsFrom(store: Store, message: number): Lesson[] {
+  return lessonsWhere(store, "l.id IN (SELECT lesson FROM lesson_occasions WHERE message = ?)", message);
 }
 
 export function listLessons(store: Store, viewer: Viewer): Lesson[] {

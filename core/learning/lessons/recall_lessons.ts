@@ -7,7 +7,7 @@ import { endsOf } from "../domains.ts";
 import { type Lesson, lessonsWhere } from "./lesson_table.ts";
 
 export const MAX_LESSONS = 3;
-export const MAX_LESSON_TOKENS = 500;
+const MAX_LESSON_TOKENS = 500;
 
 export interface Asking {
   text: string;
@@ -17,8 +17,8 @@ export interface Asking {
   message?: number;
 }
 
-/** The relevant ones that the conversation does not have in view, oldest first, within `tokens`. */
-export function recallLessons(store: Store, asking: Asking, tokens: number = MAX_LESSON_TOKENS): Lesson[] {
+/** The relevant ones that the conversation does not have in view, oldest first. */
+export function recallLessons(store: Store, asking: Asking): Lesson[] {
   const { text, viewer, conversation, message = 0 } = asking;
   if (!store.value("SELECT 1 FROM lessons LIMIT 1")) return [];
   const relevant = lessonsWhere(
@@ -32,6 +32,7 @@ export function recallLessons(store: Store, asking: Asking, tokens: number = MAX
   ).filter(({ origin }) => canSee(viewer, origin));
 
   const chosen: Lesson[] = [];
+  let tokens = MAX_LESSON_TOKENS;
   for (const lesson of relevant.sort(byClaim)) {
     const cost = estimateTokens(lessonLine(lesson));
     if (cost > tokens) continue;

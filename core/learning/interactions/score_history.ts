@@ -1,0 +1,47 @@
+/** Scores over time, by domain. */
+import type { Store } from "../../home/store.ts";
+import { zoned } from "../../home/time.ts";
+
+export interface Scores {
+  scored: number;
+  mean: number | null;
+}
+
+export interface DomainHistory extends Scores {
+  domain: string;
+  /** Those that the judge has yet to see, passed over, or failed on. */
+  unscored: { waiting: number; skipped: number; failed: number };
+  /** How many replies the owner liked, and how many they faulted. */
+  feedback: { positive: number; negative: number };
+  /** Every day of the period, in order. */
+  days: (Scores & { date: string })[];
+}
+
+/** For the last `days` days in the owner's zone, today included. A domain with no interaction in them is left out. */
+export function scoreHistory(store: Store, now: number, zone: string, days: number): DomainHistory[] {
+  const today = zoned(now, zone).toPlainDate();
+  const dates = Array.from({ length: days + 1 }, (_, i) => today.add({ days: i + 1 - days }));
+  const starts = dates.map((date) => date.toZonedDateTime(zone).epochMilliseconds);
+  const within = "time >= ? AND time < ?";
+  const SCORES = "count(score) AS scored, round(avg(score), 3) AS mean";
+  const unscored = (state: string): string =>
+    `count(*) FILTER (WHERE score IS NULL AND state = '${state}') AS ${state}`;
+  return store.all<Scores & { domain: string } & DomainHistory["unscored"] & DomainHistory["feedback"]>(
+    `SELECT domain, ${SCORES}, ${["waiting", "skipped", "failed"].map(unscored).join(", ")},
+       count(*) FILTER (WHERE -1 IN (reaction, remark)) AS negative,
+       count(*) FILTER (WHERE coalesce(reaction, remark) = 1 AND remark IS NOT -1) AS positive
+     FROM interactions WHERE state <> 'open' AND ${within} GROUP BY domain ORDER BY domain`,
+    ...[starts[0], starts[days]],
+  ).map(({ waiting, skipped, failed, positive, negative, ...totals }) => ({
+    ...totals,
+    unscored: { waiting, skipped, failed },
+    feedback: { positive, negative },
+    days: dates.slice(0, days).map((date, i) => ({
+      date: date.toString(),
+      ...store.get<Scores>(
+        `SELECT ${SCORES} FROM interactions WHERE domain = ? AND ${within}`,
+        ...[totals.domain, starts[i], starts[i + 1]],
+      )!,
+    })),
+  }));
+}
