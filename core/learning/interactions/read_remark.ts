@@ -17,7 +17,7 @@ const NOT_OWN = new RegExp(
     "```[^]*?(```|$(?![^]))",
     "^[ \\t]*>.*",
     "^(-{2,} ?(forwarded|original) message|begin forwarded message)[^]*",
-    "\\b(translate|summari[sz]e|proofread|rewrite|check|read|fix|edit|wrote|writes|said|says|sent|this|these|following)" +
+    "\\b(translate|summari[sz]e|proofread|rewrite|check|read|fix|edit|wrote|writes|said|says|sent|following|(this|these)(?! (is|are|was)))" +
     "\\b[^:.!?\\n]{0,40}:\\s[^]*",
   ].join("|"),
   "gim",
@@ -43,20 +43,21 @@ const COMPLAINT = anyOf(
   `^((now |still )?${IT} )?(still )?(did|does)( not|n'?t) (work|help|compile|answer)`,
   "^you('?re| are| were) (wrong|mistaken|not listening)",
   "^you('ve| have)? (misunderstood|misread|forgot|ignored|missed|made (that|this|it) up|got (that|this|it) wrong)",
-  "^i (said|asked for|meant|already told you|didn'?t ask)\\b",
+  "^i (said|asked for|meant|already told you|didn'?t ask)\\b(?! (i|we|to|that i)\\b)",
   "^thanks for nothing",
   "^👎",
 );
 const PRAISE = anyOf(
   "^(many )?(thanks|thank you|thx|ty|cheers)\\b(?! (to|in advance|anyway|though|notes?|cards?|letters?)\\b)",
-  "^(perfect|great|excellent|brilliant|awesome|lovely|nice|exactly|spot on|well done|(good|great|nice) (job|work|one))" +
+  "^(perfect|great|excellent|brilliant|awesome|amazing|lovely|love it|much appreciated|exactly|spot on|well done|(good|great|nice) (job|work|one))" +
     "( thanks| thank you)?$",
   `^${IT}${IS} (right$|correct$|perfect|great|excellent|brilliant|(very |really )?helpful|exactly (it|right|what))`,
   `^${IT} (worked|works|helped|helps|did the trick|fixed it)$`,
   "^(👍|🙏|❤)",
 );
+const ASIDE = /^(no+|nope|nah|sorry|wait|well|nice try|i tried (it|that|this))$/i;
 const DECLINING = /\b(no|nah|nope)[\s,]+(thanks|thank you|thx)\b/i;
-const BARE_NO = /^(no+|nope)\s*([,.!:;—–-]|$)/i;
+const BARE_NO = /^(no+( no)*|nope)\s*([,.!:;—–-]|$)/i;
 
 const ACT = "(answer|reply|respond|use|give|show|write|keep|be|put|add|include|ask|check|call|address|tell|say|speak|" +
   "talk|suggest|recommend|start|begin|end|explain|cite|list|format|mention|send|book|schedule|convert|round|skip|" +
@@ -66,13 +67,14 @@ const HABIT =
   "(using|saying|adding|asking|calling|apologi[sz]ing|giving|writing|putting|repeating|suggesting|telling|" +
   "being|doing|explaining|including|starting|ending|recommending|mentioning|making|offering|replying|answering)";
 const POLITELY =
-  "((can|could|would|will) you( please)? |you (should|must) |i (want|need|'d like) you to |remember to )?";
+  "((can|could|would|will) you( please)? |you (should|must) |i (want|need|'d like) you to |remember to |(make sure|be sure) (you|to) )?";
 const LASTING = "(from now on|from here on|going forward|in (the )?future|henceforth|next time|by default)";
 const DO = `(please |just |only |always |never |don'?t |do not |you (should|must) )*${ACT}\\b`;
 
 /** A preference that also faults what was done. */
 const REBUKE = anyOf(
   `^${POLITELY}(stop|quit) (${HABIT}|with the)\\b`,
+  "^enough with the\\b",
   `^(don'?t|do not|never) ${ACT}\\b.* (again|any ?more)\\W*$`,
 );
 const PREFERENCE = anyOf(
@@ -82,7 +84,7 @@ const PREFERENCE = anyOf(
   `^(when|whenever|every time) (i ask|you)\\b[^,]*, ${DO}`,
   "^i (much |really |always |generally |usually )?prefer (?!(the|this|that|option|number)\\b)",
   "^i('d| would) (rather|prefer( it)?( if| that)?) you\\b",
-  "^i (don'?t like|hate) (it )?when you\\b",
+  "^i (like|don'?t like|hate) (it )?when you\\b",
   "^(don'?t|do not) (use (emoji|bullet|markdown|jargon|headings|exclamation)|apologi[sz]e|call me (?!(at|on|before)\\b))",
   "^call me (?!(back|later|tomorrow|tonight|now|crazy)\\b)\\p{L}+\\W*$",
 );
@@ -117,8 +119,9 @@ function signOf(text: string, lastReply: string): Sign {
   const clauses = (text.replace(/ but /gi, ", ").match(/[^.!?,;:\n—–]+\??/g) ?? [])
     .map((clause) => clause.trim().replace(FILLER, "").replace(/[^\p{L}\d?]+$/u, (end, at) => at > 0 ? "" : end))
     .filter(Boolean);
-  // Further on, "it doesn't work" is more likely about the owner's own trouble than about the reply.
-  if (clauses.slice(0, 3).some((clause) => !clause.endsWith("?") && COMPLAINT.test(clause))) return -1;
+  // Once the owner has brought up something else, "it doesn't work" is about that, and not about the reply.
+  const first = clauses.find((clause) => COMPLAINT.test(clause) || !(PRAISE.test(clause) || ASIDE.test(clause)));
+  if (first && !first.endsWith("?") && COMPLAINT.test(first)) return -1;
   if (DECLINING.test(text)) return 0;
   if (BARE_NO.test(text)) return endsInQuestion(lastReply) ? 0 : -1;
   // Thanks after a request are for what is yet to come, and thanks before a "but" are mere politeness.

@@ -6,17 +6,18 @@ const stemSet = (words: string): Set<string> => new Set(stemsOf(words));
 
 /** They frame an instruction, and say nothing of its subject. */
 const FRAME = stemSet(
-  `always never stop quit please prefer rather instead want like hate use give keep make put add include show write
+  `always never stop quit before after under please prefer rather instead want like hate use give keep make put add include show write
    answer reply respond response message now future forward going henceforth next time default ever anymore again ask
    whenever every avoid skip without don dont didn t d s suggest recommend tell say speak talk remember need must much
-   really usually generally just only mention provide unit thing something anything user owner assistant request`,
+   more really usually generally just only mention provide unit thing something anything user owner assistant request`,
 );
 
 /** Words for how a reply is put, whatever it is about. */
 const MANNER = stemSet(
   `emoji emoticon bullet list heading markdown bold table paragraph sentence word line tone jargon apologise apologize
    apology sorry greeting preamble disclaimer caveat exclamation question spelling joke humour humor swear flattery
-   source cite summary direct blunt polite friendly plain simple first filler dash lowercase explanation guess`,
+   source cite summary direct blunt polite friendly plain simple first filler dash lowercase explanation guess
+   confirmation mistake act time date hour clock format language name style`,
 );
 
 /** Ways to ask for one of several things that exclude each other. */
@@ -39,7 +40,7 @@ const NEGATING = new Set(
 );
 const NAMING = /\b(?:call(?:ing)?|address(?:ing)?) me(?: as)? (.+)/i;
 const SCOPE =
-  /\b(?:when|whenever|every time)\b([^,.]+)|^(?:for|in|with) (?!(?:the )?future)([^,]+),|\b(?:for|about) ([^,.]+)/i;
+  /\b(?:when|whenever|every time)\b([^,.]+)|^(?:for|in|with) (?!(?:the )?future)([^,]+),|\b(?:for|about|in(?! (?:the )?future)) ([^,.]+)/i;
 const OF_REPLIES = /\b(answer|repl|respon|speak|talk)/i;
 
 /** The share of their subjects that two lessons must have in common to be about the same thing. */
@@ -58,9 +59,12 @@ export function topicOf(text: string): string[] {
   const isManner = (stem: string): boolean => MANNER.has(stem) || CHOICE_OF.has(stem);
   const topical = (part: string): string[] => subjectsOf(part).filter((stem) => !isManner(stem) && !/^\d/.test(stem));
   const scope = topical(SCOPE.exec(text)?.slice(1).join(" ") ?? "");
-  if (scope.length > 0) return scope;
   const aboutWording = NAMING.test(text) || OF_REPLIES.test(text) || /\b(say|saying|be|being)\b/i.test(text);
-  return aboutWording || subjectsOf(text).some(isManner) ? [] : topical(text);
+  if (!aboutWording && !subjectsOf(text).some(isManner)) return topical(text);
+  // "Answer in Swedish" and "reply in full" name a way of replying, and no topic.
+  return /\b(answer|repl|respon|speak|talk|writ)\w*( to me| only)? in\b/i.test(text) && !/\bwhen/i.test(text)
+    ? []
+    : scope;
 }
 
 /** Each subject, with what is asked of it. */
@@ -80,9 +84,8 @@ function stanceOf(text: string): Map<string, string> {
       if (/^\d/.test(stem)) stance.set("a number", stem);
       else if (!choice) stance.set(stem, against ? "against" : "for");
       else if (!against) stance.set(choice, `${option}`);
-      else if (!stance.has(choice)) {
-        stance.set(choice, CHOICES[choice].length === 2 ? `${1 - option}` : `not ${option}`);
-      }
+      else if (CHOICES[choice].length > 2) stance.set(stem, "against");
+      else if (!stance.has(choice)) stance.set(choice, `${1 - option}`);
     }
   }
   return stance;
