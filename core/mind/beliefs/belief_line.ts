@@ -7,7 +7,10 @@ import { isoTime, parseTime } from "../../home/time.ts";
 import { validate } from "../../home/validate.ts";
 import { type Belief, BELIEF_CLASSES, type BeliefClass, CLASS_NAMES, MAX_BELIEF_LENGTH, STATUSES } from "./belief.ts";
 
-const share = z.number().min(0).max(1).nullish();
+const share = z.preprocess(
+  (value) => typeof value === "string" && /^\d*\.?\d+$/.test(value) ? Number(value) : value,
+  z.number().min(0).max(1).nullish(),
+).optional();
 const time = z.string().refine((text) => parseTime(text, "UTC") !== undefined, "expected an ISO 8601 time").nullish();
 const word = z.string().trim().toLowerCase();
 

@@ -96,14 +96,16 @@ export function installedAt(store: Store): number {
   return Number(readState(store, "installed at"));
 }
 
+export function starters(): { belief_id: string; belief_class: BeliefClass; content: string }[] {
+  return Deno.readTextFileSync(asset("seeds/beliefs.jsonl")).trim().split("\n").map((line) => JSON.parse(line));
+}
+
 /** Once for a home, when its beliefs are first read. Their ids have a zero, which the earlier program's lack. */
 function seedStarters(store: Store): void {
   if (readState(store, SEEDED)) return;
-  const lines = Deno.readTextFileSync(asset("seeds/beliefs.jsonl")).trim().split("\n");
   store.transaction(() => {
     if (readState(store, SEEDED)) return;
-    for (const line of lines) {
-      const { belief_id: id, belief_class: kind, content } = JSON.parse(line);
+    for (const { belief_id: id, belief_class: kind, content } of starters()) {
       const origin = { privacy: "public", trusted: true } as const;
       const starter = { id, content, class: kind, origin, source: "starter", confidence: 1, vouched: true };
       saveBelief(store, newBelief(starter, installedAt(store)));

@@ -4,7 +4,7 @@ import { clearState, readState } from "../../home/state.ts";
 import type { Store } from "../../home/store.ts";
 import { deleteEvent, evidenceOfBelief } from "../events/event_table.ts";
 import { closeConflict } from "../events/record_event.ts";
-import { deleteBelief, listBeliefs } from "./belief_table.ts";
+import { deleteBelief, listBeliefs, starters } from "./belief_table.ts";
 import { deleteCandidate, listCandidates } from "./candidates.ts";
 import { PREAMBLE_KEY } from "./review_file.ts";
 import { UPKEEP } from "./visibility.ts";
@@ -27,12 +27,13 @@ export function eraseBeliefsAndEvents(
   );
   const derived = new Set(candidates.map(({ belief }) => belief));
   // A starter that still has deus's own wording can only match by chance.
+  const shipped = starters().map(({ content }) => content);
   const { gone = [], kept = [] } = Object.groupBy(
     listBeliefs(store, UPKEEP, { all: true }),
-    ({ id, content, source, extra, drift }) => {
-      const isAsShipped = source === "starter" && !drift.some(({ reason }) => reason === "edited by the owner");
+    ({ id, content, extra, drift }) => {
+      const wording = shipped.includes(content) ? "" : content;
       const foreignDrift = drift.filter(({ reason }) => !OWN_REASON.test(String(reason)));
-      return derived.has(id) || (!isAsShipped && holdsText([content, extra, foreignDrift], has)) ? "gone" : "kept";
+      return derived.has(id) || holdsText([wording, extra, foreignDrift], has) ? "gone" : "kept";
     },
   );
 

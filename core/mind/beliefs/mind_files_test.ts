@@ -134,7 +134,7 @@ Deno.test("the earlier program's file joins the stored beliefs, with its ids and
   };
   const lines = [
     { ...old, belief_id: "M1", content: "Works nights", timestamp_created: "1970-01-01T00:00:00.000Z", shade: "red" },
-    { ...old, belief_id: "B7", content: "Mondays are slow", timestamp_created: "2025-01-01", confidence_floor: 0.8 },
+    { ...old, belief_id: "B7", content: "Mondays are slow", timestamp_created: "2025-01-01", confidence_floor: "0.8" },
   ].map((line) => JSON.stringify(line));
   t.write(CORE, lines.join("\n"));
   assert.deepEqual(takeInBeliefsFile(t.home, NOW), { added: ["M1", "B7"], changed: [], retired: [] });
