@@ -41,6 +41,7 @@ const NEGATING = new Set(
 const NAMING = /\b(?:call(?:ing)?|address(?:ing)?) me(?: as)? (.+)/i;
 const SCOPE =
   /\b(?:when|whenever|every time)\b([^,.]+)|^(?:for|in|with) (?!(?:the )?future)([^,]+),|\b(?:for|about|in(?! (?:the )?future)) ([^,.]+)/i;
+const OF_THINGS = /\b(prefer(?! (it |if |that )*you)|suggest|recommend|book|schedul|order|choose|pick)/i;
 const OF_REPLIES = /\b(answer|repl|respon|speak|talk)/i;
 
 /** The share of their subjects that two lessons must have in common to be about the same thing. */
@@ -60,7 +61,9 @@ export function topicOf(text: string): string[] {
   const topical = (part: string): string[] => subjectsOf(part).filter((stem) => !isManner(stem) && !/^\d/.test(stem));
   const scope = topical(SCOPE.exec(text)?.slice(1).join(" ") ?? "");
   const aboutWording = NAMING.test(text) || OF_REPLIES.test(text) || /\b(say|saying|be|being)\b/i.test(text);
-  if (!aboutWording && !subjectsOf(text).some(isManner)) return topical(text);
+  // With no sign of a topic it goes with every reply: a needless reminder costs less than a preference never given.
+  const hasTopic = scope.length > 0 || OF_THINGS.test(text);
+  if (hasTopic && !aboutWording && !subjectsOf(text).some(isManner)) return topical(text);
   // "Answer in Swedish" and "reply in full" name a way of replying, and no topic.
   return /\b(answer|repl|respon|speak|talk|writ)\w*( to me| only)? in\b/i.test(text) && !/\bwhen/i.test(text)
     ? []

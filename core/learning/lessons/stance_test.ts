@@ -23,7 +23,9 @@ Deno.test("a later instruction repeats, opposes or stands beside an earlier one"
 
 Deno.test("an instruction about manner has no topic", () => {
   const manner = ["Always answer in Portuguese", "Stop using emojis", "Call me Mira", "Stop asking for confirmation"];
-  for (const text of [...manner, "Never apologise for mistakes", "Always ask before you act", "Use 24-hour time"]) {
+  for (
+    const text of [...manner, "Never apologise for mistakes", "Always ask before you act", "Never use Oxford commas"]
+  ) {
     assert.deepEqual(topicOf(text), [], text);
   }
   assert.deepEqual(topicOf("When I ask about recipes, keep it short"), ["recip"]);
