@@ -7,12 +7,12 @@ import { HOUR } from "../home/time.ts";
 import { recordReaction } from "../learning/interactions/interaction_table.ts";
 import { JUDGE_PROMPT } from "../learning/judge/judge_reply.ts";
 import { promptAddition } from "../learning/optimiser/addition.ts";
-import { erasePrompts } from "../learning/optimiser/erase.ts";
 import { REFLECTION_PROMPT } from "../learning/optimiser/reflect.ts";
 import { isHeldOut } from "../learning/optimiser/samples.ts";
 import { listVersions, rollBack } from "../learning/optimiser/versions.ts";
 import { budgetAt } from "../models/budget.ts";
 import { optimize, optimizeDue } from "./optimize.ts";
+import { eraseAdditions } from "./optimize_eraser.ts";
 import { NOT_AVAILABLE, replayTurn } from "./replay.ts";
 
 const { signal } = new AbortController();
@@ -128,7 +128,7 @@ Deno.test("an abort adopts nothing, and forgetting reaches work in flight and wh
   await assert.rejects(optimize(agent, { signal: stop.signal }), { name: "AbortError" });
   assert.ok(!inUse() && wordsKept(store).includes("It rambles"));
 
-  model.respond = () => void erasePrompts(store, { has: (text) => text.includes("errand"), exposures: [] });
+  model.respond = () => void eraseAdditions(test.home, { has: (text) => text.includes("errand"), exposures: [] });
   assert.equal((await run()).outcome, "withdrawn");
   assert.doesNotMatch(wordsKept(store), /errand|rambles|Lead/);
 
@@ -137,10 +137,12 @@ Deno.test("an abort adopts nothing, and forgetting reaches work in flight and wh
 
   model.respond = undefined;
   assert.equal((await run()).outcome, "adopted");
-  const forgetIn = (conversation) => erasePrompts(store, { has: () => false, exposures: [{ conversation }] });
+  await scoredTurns(agent, 1);
+  assert.ok(dump(store, (name) => name === "turn_entries").includes(GOOD_ADDITION));
+  const forgetIn = (conversation) => eraseAdditions(test.home, { has: () => false, exposures: [{ conversation }] });
   assert.deepEqual([forgetIn(2), forgetIn(1), inUse()], [0, 1, undefined]);
   assert.equal(listVersions(store, OWNER)[0].state, "forgotten");
-  assert.ok(!wordsKept(store).includes(GOOD_ADDITION));
+  assert.ok(!dump(store, () => true).includes(GOOD_ADDITION));
 });
 
 Deno.test("a replay answers calls from the record, runs no tool and changes no row", async () => {

@@ -21,8 +21,8 @@ export function promptAddition(store: Store, domain: string, viewer: Viewer): Ad
   return row && canSee(viewer, toOrigin(row)) ? { version: row.version, text: row.text } : undefined;
 }
 
-/** A turn's first entry with `text` as its addition, or with none. It follows the block that gives the situation. */
+/** A turn's first entry with `text` as its addition, or with none. */
 export function withAddition({ role, blocks }: ChatMessage, text: string): ChatMessage {
   const rest = blocks.filter((block) => !startsWith(block, ADDITION_LEAD_IN));
-  return { role, blocks: text ? rest.toSpliced(1, 0, { type: "text", text: ADDITION_LEAD_IN + text }) : rest };
+  return { role, blocks: text ? [{ type: "text", text: ADDITION_LEAD_IN + text }, ...rest] : rest };
 }

@@ -10,9 +10,9 @@ interface Erasing {
 
 /**
  * Erases every addition and unfinished attempt that has the words. One that was written from a conversation that had
- * them goes too, since it may put them another way. Returns how many went.
+ * them goes too, since it may put them another way. Returns how many went, and the turns that were given one.
  */
-export function erasePrompts(store: Store, { has, exposures }: Erasing): number {
+export function erasePrompts(store: Store, { has, exposures }: Erasing): { count: number; turns: number[] } {
   const exposed = new Set(
     store.all<{ attempt: number }>(
       "SELECT attempt FROM prompt_sources WHERE conversation IN (SELECT value FROM json_each(?))",
@@ -37,5 +37,8 @@ export function erasePrompts(store: Store, { has, exposures }: Erasing): number 
     holdsText([JSON.parse(search ?? "null"), finalist], has)
   );
   for (const { id } of attempts) closeAttempt(store, id, "withdrawn");
-  return gone.length + attempts.length;
+  const turns = gone.flatMap(({ domain, version }) =>
+    store.all<{ turn: number }>("SELECT turn FROM interactions WHERE domain = ? AND addition = ?", domain, version)
+  ).map(({ turn }) => turn);
+  return { count: gone.length + attempts.length, turns };
 }

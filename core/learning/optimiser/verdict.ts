@@ -6,7 +6,7 @@
  */
 
 /** The chance that a home ever adopts an addition that is no better, over all its domains and trials. */
-export const LIFETIME_ALPHA = 0.03;
+export const LIFETIME_ALPHA = 0.02;
 
 /** In the judge's score, from 0 to 1. Less is not worth a change of behaviour, however sure. */
 export const MIN_GAIN = 0.03;
