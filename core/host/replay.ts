@@ -11,7 +11,7 @@ import { interactionOf } from "../learning/interactions/interaction_table.ts";
 import { type StoredTurn, storedTurn } from "../learning/interactions/samples.ts";
 import type { Exchange } from "../learning/judge/judge_reply.ts";
 import { withAddition } from "../learning/optimiser/addition.ts";
-import { systemPrompt } from "../mind/bootstrap.ts";
+import { mindParts, systemPrompt } from "../mind/bootstrap.ts";
 import { type ChatMessage, type ChatModel, countTokens, type ToolCall, type ToolResult } from "../models/chat.ts";
 import { toolsNamedIn } from "../tools/load_tools.ts";
 
@@ -56,7 +56,10 @@ export async function replayTurn(
   const before = earlierTurns(store, stored).map((id) => entriesOf(store, id).map((entry) => withAddition(entry, "")));
   const entries = [withAddition(recorded[0], addition)];
   const { instructions } = chatSettings(store, audience.chat);
-  const system = systemPrompt(config.vault, config.name, viewerOf(store, audience), instructions);
+  const viewer = viewerOf(store, audience);
+  // Daily memory is left out: it may tell of held-out conversations, or of how this very turn went.
+  const [beliefs] = mindParts(agent.home, viewer, agent.clock());
+  const system = systemPrompt(config.vault, config.name, viewer, instructions, [beliefs]);
 
   for (let left = stepsIn(recorded) + SPARE_STEPS; left > 0; left--) {
     const history = assembleHistory([...before, entries]);
