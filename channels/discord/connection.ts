@@ -11,8 +11,10 @@ import {
   WebSocketShardEvents,
 } from "@discordjs/ws";
 
-const { Guilds, GuildMessages, DirectMessages, MessageContent } = GatewayIntentBits;
-const INTENTS = Guilds | GuildMessages | DirectMessages | MessageContent;
+const { Guilds, GuildMessages, GuildMessageReactions, DirectMessages, DirectMessageReactions, MessageContent } =
+  GatewayIntentBits;
+const INTENTS = Guilds | GuildMessages | GuildMessageReactions | DirectMessages | DirectMessageReactions |
+  MessageContent;
 
 export interface Dialling {
   token: string;

@@ -3,6 +3,7 @@ import {
   type APIMessage,
   GatewayDispatchEvents,
   type GatewayDispatchPayload,
+  type GatewayMessageReactionRemoveDispatchData,
 } from "@discordjs/core/http-only";
 import type { Store } from "../../core/home/store.ts";
 import { HOUR } from "../../core/home/time.ts";
@@ -46,7 +47,29 @@ export class Intake {
         return await this.#take(event.d, event.d.guild_id);
       case GatewayDispatchEvents.MessageUpdate:
         return await this.#takeUpdate(event.d, event.d.guild_id);
+      case GatewayDispatchEvents.MessageReactionAdd:
+      case GatewayDispatchEvents.MessageReactionRemove:
+        return await this.#takeReaction(event.d, event.t === GatewayDispatchEvents.MessageReactionRemove);
     }
+  }
+
+  /** Discord gives a reaction no id and no time. */
+  async #takeReaction(change: GatewayMessageReactionRemoveDispatchData, removed: boolean): Promise<void> {
+    const { user_id: id, channel_id: channel, guild_id: guild, message_id: to, emoji } = change;
+    const address = guild
+      ? await this.#directory.address(channel).catch((error) => isRefusal(error) ? undefined : Promise.reject(error))
+      : { chat: channel };
+    if (!address) return this.parts.receiver.ignored(`a reaction in ${channel}: its channel cannot be read`);
+    this.parts.receiver.receive({
+      ...{
+        key: `reaction:${crypto.randomUUID()}`,
+        address,
+        direct: !guild,
+        sender: { id, name: id },
+        time: Date.now(),
+      },
+      ...{ text: "", mentioned: false, reaction: { to, emoji: emoji.name ?? "?", removed } },
+    });
   }
 
   async #take(message: APIMessage, guild: string | undefined): Promise<void> {

@@ -37,6 +37,7 @@ export const MessageSchema: z.ZodType<Incoming> = z.object({
     z.object({ name: line, size: z.int().min(0).optional(), handle: z.string(), voice: z.boolean().optional() }),
   ).optional(),
   unreadable: line.optional(),
+  reaction: z.object({ to: id, emoji: line, removed: z.boolean().optional() }).optional(),
 });
 
 const StatusSchema = z.discriminatedUnion("state", [

@@ -2,7 +2,7 @@
 import type { Attachment, Incoming, Quoted } from "../../core/host/channel.ts";
 import type { Directory } from "./directory.ts";
 import { readable } from "./markup.ts";
-import { type Message, momentOf, type Press, type Said, threadOf } from "./payloads.ts";
+import { type Message, momentOf, type Press, type ReactionEvent, type Said, threadOf } from "./payloads.ts";
 
 /** The bot's user id, which no other app or workspace shares, and its view of the workspace. */
 export interface Viewpoint {
@@ -41,6 +41,29 @@ export async function toIncoming(said: Said, view: Viewpoint): Promise<Incoming 
   };
 }
 
+/** Slack gives an emoji's name. These are the ones that say what someone thinks of an answer. */
+const EMOJI = new Map(Object.entries({
+  ...{ "+1": "👍", thumbsup: "👍", heart: "❤", ok_hand: "👌", pray: "🙏", clap: "👏", "100": "💯", fire: "🔥" },
+  ...{ tada: "🎉", white_check_mark: "✅", star: "⭐", raised_hands: "🙌", heart_eyes: "😍" },
+  ...{ "-1": "👎", thumbsdown: "👎", hankey: "💩", face_palm: "🤦", x: "❌", face_with_rolling_eyes: "🙄" },
+}));
+
+export function reactionToIncoming(
+  { type, user, reaction, item, event_ts }: ReactionEvent,
+  { bot }: Viewpoint,
+): Incoming {
+  const [name] = reaction.split("::");
+  return {
+    key: `${bot}:reaction:${user}:${event_ts}`,
+    ...placeOf(item.channel, item),
+    sender: { id: user, name: user },
+    time: milliseconds(event_ts),
+    text: "",
+    mentioned: false,
+    reaction: { to: item.ts, emoji: EMOJI.get(name) ?? `:${name}:`, removed: type === "reaction_removed" },
+  };
+}
+
 export async function pressToIncoming(press: Press, { bot, directory }: Viewpoint): Promise<Incoming> {
   const { user, channel, message, actions: [{ value, action_ts }] } = press;
   return {
@@ -59,7 +82,7 @@ function toAttachment({ id, name, size, subtype, user }: Message["files"][number
   return { name: name || id, size, handle: id, ...voice && { voice } };
 }
 
-function placeOf(chat: string, message: Message): Pick<Incoming, "address" | "direct"> {
+function placeOf(chat: string, message: Pick<Message, "ts" | "thread_ts">): Pick<Incoming, "address" | "direct"> {
   // The id of a direct chat among several people starts with C or G, like a channel's.
   return { address: { chat, topic: threadOf(message) }, direct: chat.startsWith("D") };
 }

@@ -5,8 +5,8 @@ import { Cursors } from "./cursors.ts";
 import { Directory } from "./directory.ts";
 import { unlessGone } from "./failures.ts";
 import { chatsOfBot, saidSince } from "./history.ts";
-import { pressToIncoming, toIncoming, type Viewpoint } from "./incoming.ts";
-import { MessageEvent, momentOf, Press, type Said, threadOf } from "./payloads.ts";
+import { pressToIncoming, reactionToIncoming, toIncoming, type Viewpoint } from "./incoming.ts";
+import { MessageEvent, momentOf, Press, ReactionEvent, type Said, threadOf } from "./payloads.ts";
 
 /**
  * Hands one connection's messages to the receiver. In each chat, what was missed comes first and then the events in
@@ -32,6 +32,8 @@ export class Intake {
   async take(payload: unknown): Promise<void> {
     const event = MessageEvent.safeParse(payload).data;
     if (event) return await this.#inTurn(event.channel, () => this.#hear(event));
+    const reaction = ReactionEvent.safeParse(payload).data;
+    if (reaction) return this.receiver.receive(reactionToIncoming(reaction, this.#view));
     const press = Press.safeParse(payload).data;
     if (!press) return this.receiver.ignored("it is neither a message nor a press of a button");
     await this.#inTurn(press.channel.id, async () => this.receiver.receive(await pressToIncoming(press, this.#view)));

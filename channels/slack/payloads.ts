@@ -52,6 +52,15 @@ export const Press = z.object({
 });
 export type Press = z.infer<typeof Press>;
 
+export const ReactionEvent = z.object({
+  type: z.enum(["reaction_added", "reaction_removed"]),
+  user: z.string(),
+  reaction: z.string(),
+  item: z.object({ channel: z.string(), ts }),
+  event_ts: ts,
+});
+export type ReactionEvent = z.infer<typeof ReactionEvent>;
+
 /** A message as it was first said or, with `editedAt`, as an edit left it. */
 export interface Said {
   chat: string;
@@ -64,6 +73,6 @@ export function momentOf({ message, editedAt }: Said): number {
 }
 
 /** The first message of a thread carries the thread's id too, but stands in the chat itself. */
-export function threadOf({ ts, thread_ts }: Message): string | undefined {
+export function threadOf({ ts, thread_ts }: Pick<Message, "ts" | "thread_ts">): string | undefined {
   return thread_ts === ts ? undefined : thread_ts;
 }

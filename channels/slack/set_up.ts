@@ -37,7 +37,9 @@ export async function setUp({ config, secrets }: Home, dialog: Dialog): Promise<
   }
   const bot = await obtain("SLACK_BOT_TOKEN", "xoxb-", (client) => client.auth.test());
   const granted = bot.answer.response_metadata?.scopes;
-  const missing = manifest.oauth_config.scopes.bot.filter((scope) => granted && !granted.includes(scope));
+  // An app without reactions can still talk.
+  const needed = manifest.oauth_config.scopes.bot.filter((scope) => scope !== "reactions:read");
+  const missing = needed.filter((scope) => granted && !granted.includes(scope));
   if (missing.length > 0) {
     showManifest();
     throw new BadInput(

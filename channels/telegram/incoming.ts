@@ -1,4 +1,4 @@
-import type { CallbackQuery, Chat, Document, Message, MessageOrigin, User } from "grammy/types";
+import type { CallbackQuery, Chat, Document, Message, MessageOrigin, MessageReactionUpdated, User } from "grammy/types";
 import type { Address, Attachment, Incoming, Person, Quoted } from "../../core/host/channel.ts";
 
 const UNREADABLE: [field: keyof Message, what: string][] = [
@@ -81,6 +81,22 @@ function quotedIn(replied: Message, bot: User): Quoted | undefined {
 }
 
 /** A client can send any data, so a press is worth no more than the same command typed by whoever pressed. */
+/** Telegram gives all of a person's reactions to a message. Only the newest counts, and an anonymous one does not. */
+export function reactionToIncoming(change: MessageReactionUpdated, update: number, bot: User): Incoming | undefined {
+  const { chat, user, date, message_id, new_reaction } = change;
+  const emoji = new_reaction.findLast((reaction) => reaction.type === "emoji")?.emoji;
+  return user && {
+    key: `${bot.id}:reaction:${date}:${update}`,
+    address: { chat: String(chat.id) },
+    direct: chat.type === "private",
+    sender: { id: String(user.id), name: nameOf(user) },
+    time: date * 1000,
+    text: "",
+    mentioned: false,
+    reaction: { to: String(message_id), emoji: emoji ?? "", removed: !emoji },
+  };
+}
+
 export function pressToIncoming({ id, from, message, data }: CallbackQuery, bot: User): Incoming | undefined {
   if (!message || !data?.startsWith("/")) return undefined;
   return {

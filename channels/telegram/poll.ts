@@ -1,8 +1,9 @@
 import { type Api, GrammyError } from "grammy/web";
+import type { Update, User } from "grammy/types";
 import { backoff, DAY, pause } from "../../core/home/time.ts";
-import type { Receiver } from "../../core/host/channel.ts";
+import type { Incoming, Receiver } from "../../core/host/channel.ts";
 import { type ApiSignal, describe, isBadToken } from "./failures.ts";
-import { pressToIncoming, toIncoming } from "./incoming.ts";
+import { pressToIncoming, reactionToIncoming, toIncoming } from "./incoming.ts";
 
 export const POLL_SECONDS = 30;
 
@@ -12,7 +13,7 @@ const MIN_EMPTY_POLL_MS = 250;
 /** One 409 is normal just after a restart, while the old process's poll is still open. */
 const CONFLICTS_TOLERATED = 1;
 
-const UPDATES = ["message", "edited_message", "callback_query"] as const;
+const UPDATES = ["message", "edited_message", "callback_query", "message_reaction"] as const;
 
 /**
  * Polls until `signal` aborts. Asking for the next offset is what acknowledges a message, so that happens only once it
@@ -33,8 +34,9 @@ export async function poll(api: Api, receiver: Receiver, signal: AbortSignal): P
         const timeout = polls === 0 ? 0 : POLL_SECONDS;
         const updates = await api.getUpdates({ offset, timeout, allowed_updates: UPDATES }, signal as ApiSignal);
         if (polls === 0 && conflicts === 0 || polls === 1 && conflicts > 0) receiver.connected(`@${bot.username}`);
-        for (const { update_id, edited_message, message = edited_message, callback_query: press } of updates) {
-          const incoming = message ? toIncoming(message, bot) : press && pressToIncoming(press, bot);
+        for (const update of updates) {
+          const { update_id, callback_query: press } = update;
+          const incoming = incomingOf(update, bot);
           if (typeof incoming === "object") receiver.receive(incoming);
           else receiver.ignored(incoming ?? "it is no message");
           // This only stops the button's spinner, and Telegram refuses it for a press that waited through a restart.
@@ -55,4 +57,11 @@ export async function poll(api: Api, receiver: Receiver, signal: AbortSignal): P
       await pause(retryAfter ? retryAfter * 1000 : backoff(++failures), signal);
     }
   }
+}
+
+function incomingOf(update: Update, bot: User): Incoming | string | undefined {
+  const { update_id, edited_message, message = edited_message, callback_query, message_reaction } = update;
+  if (message) return toIncoming(message, bot);
+  if (message_reaction) return reactionToIncoming(message_reaction, update_id, bot);
+  return callback_query && pressToIncoming(callback_query, bot);
 }

@@ -1,6 +1,6 @@
 /** What a WhatsApp message says and carries, whichever of its many forms it has. */
 import { getContentType, normalizeMessageContent, proto } from "baileys";
-import type { Attachment } from "../../core/host/channel.ts";
+import type { Attachment, Reaction } from "../../core/host/channel.ts";
 import { attachmentOf } from "./media.ts";
 
 export interface Content {
@@ -8,13 +8,13 @@ export interface Content {
   attachment?: Attachment;
   unreadable?: string;
   edited?: boolean;
+  reaction?: Reaction;
   context?: proto.IContextInfo | null;
 }
 
 /** Nobody says anything by these. */
 const UNSPOKEN: Record<string, string> = {
   protocolMessage: "a deletion, or a notice between devices",
-  reactionMessage: "a reaction",
   encReactionMessage: "a reaction",
   pollUpdateMessage: "a vote",
   pinInChatMessage: "a pin",
@@ -46,6 +46,9 @@ export function contentOf(wrapped: proto.IMessage | null | undefined): Content |
     const content = contentOf(message.protocolMessage.editedMessage);
     return typeof content === "object" ? { text: content.text, context: content.context, edited: true } : content;
   }
+  const { key, text: emoji } = message.reactionMessage ?? {};
+  if (key?.id) return { text: "", reaction: { to: key.id, emoji: emoji ?? "", removed: !emoji } };
+  if (type === "reactionMessage") return "a reaction to nothing";
   if (UNSPOKEN[type]) return UNSPOKEN[type];
   if (type === "conversation") return { text: message.conversation ?? "" };
 

@@ -43,6 +43,7 @@ export async function incomingOf(message: WAMessage, knowledge: Knowledge): Prom
     edited: content.edited,
     attachments: content.attachment && [content.attachment],
     unreadable: content.unreadable,
+    reaction: content.reaction,
   };
 }
 

@@ -33,6 +33,15 @@ export interface Quoted {
   text: string;
 }
 
+/** An emoji that someone has put on a message, or taken off. */
+export interface Reaction {
+  /** The message's id, as `send` gave it. */
+  to: string;
+  /** Empty if it was removed and the platform does not say which it was. */
+  emoji: string;
+  removed?: boolean;
+}
+
 export interface Incoming {
   /** The same each time the platform delivers this message, and unique within the channel. An edit has its own. */
   key: string;
@@ -53,6 +62,8 @@ export interface Incoming {
   attachments?: Attachment[];
   /** What it carried that is no file, such as "a poll". */
   unreadable?: string;
+  /** Set, with an empty `text`, if this is only a reaction. */
+  reaction?: Reaction;
 }
 
 /** Pressing it arrives as a message from whoever pressed, with `command` as its text. */

@@ -1,6 +1,9 @@
 import type { Reply, Watcher } from "../agent/agent.ts";
 import { takeSentFiles } from "../agent/sent_files.ts";
+import { turnAnswering } from "../agent/turn_table.ts";
+import type { Store } from "../home/store.ts";
 import type { ContentReader } from "../media/content.ts";
+import { findMessage } from "../memory/messages.ts";
 import type { ApprovalDesk } from "./approval_desk.ts";
 import type { Assistant } from "./assistant.ts";
 import { hearNextAttachment } from "./attachments.ts";
@@ -62,7 +65,10 @@ export class ChatTurns {
       if (!reply) return;
       if (reply.failure) log.error(`In ${chat}: ${reply.failure}`);
       this.#passedOn.delete(chat);
-      outbox.add(chat, job.address, [reply.text, ...reply.notices].join("\n\n"), { draft: job.draft });
+      outbox.add(chat, job.address, [reply.text, ...reply.notices].join("\n\n"), {
+        draft: job.draft,
+        turn: turnOf(store, job),
+      });
       for (const file of takeSentFiles(store, chat)) outbox.addFile(chat, job.address, file);
       desk.catchUp(chat, job.address);
     });
@@ -135,4 +141,9 @@ export class ChatTurns {
       await draft.finish();
     }
   }
+}
+
+function turnOf(store: Store, job: StoredJob): number | undefined {
+  if (job.action === "command") return undefined;
+  return turnAnswering(store, "utterance" in job ? { message: findMessage(store, job.utterance.key)?.id } : job)?.id;
 }

@@ -13,6 +13,7 @@ import {
   recordRefusal,
   recordSent,
 } from "./outbox_table.ts";
+import { noteSentReply } from "./reactions.ts";
 import { splitMarkdown } from "./split.ts";
 
 /** Platforms show "typing" for about five seconds. */
@@ -48,12 +49,12 @@ export class Outbox {
     chat: string,
     address: Address,
     markdown: string,
-    { buttons = [], draft }: { buttons?: Button[]; draft?: string } = {},
+    { buttons = [], draft, turn }: { buttons?: Button[]; draft?: string; turn?: number } = {},
   ): void {
     const parts = splitMarkdown(markdown, this.channel.maxLength);
     for (const [i, part] of parts.entries()) {
       const message = { key: newKey(), markdown: part, buttons: i === parts.length - 1 ? buttons : [] };
-      this.#queue(chat, { address, message, replaces: i === 0 ? draft : undefined });
+      this.#queue(chat, { address, message, replaces: i === 0 ? draft : undefined, turn });
     }
   }
 
@@ -105,8 +106,9 @@ export class Outbox {
     const next = nextInOutbox(store, chat);
     if (!next) return false;
     if (this.#heldFor(chat) > 0) return pause(this.#heldFor(chat), this.signal).then(() => true);
+    let id: string;
     try {
-      await this.#deliver(next);
+      id = await this.#deliver(next);
     } catch (error) {
       if (isPermanent(error)) {
         const { file } = next.message;
@@ -124,20 +126,27 @@ export class Outbox {
       recordHold(store, next.id, this.#holds.get(chat)!);
       return true;
     }
-    recordSent(store, next.id);
+    store.transaction(() => {
+      recordSent(store, next.id);
+      if (next.turn) noteSentReply(store, chat, id, next.turn);
+    });
     this.#failures.delete(chat);
     return true;
   }
 
-  async #deliver({ address, message, replaces }: Queued): Promise<void> {
+  /** Returns the message's id. */
+  async #deliver({ address, message, replaces }: Queued): Promise<string> {
     const { signal } = this.#cutOff;
     try {
-      if (replaces && this.channel.edit) return await this.channel.edit(address, replaces, message.markdown, signal);
+      if (replaces && this.channel.edit) {
+        await this.channel.edit(address, replaces, message.markdown, signal);
+        return replaces;
+      }
     } catch (error) {
       // Someone may have deleted the draft.
       if (!isPermanent(error)) throw error;
     }
-    await this.channel.send(address, message, signal);
+    return await this.channel.send(address, message, signal);
   }
 
   #heed(chat: string, error: unknown): void {

@@ -8,6 +8,8 @@ export interface Queued {
   message: Outgoing;
   /** The id of a draft whose place it takes. */
   replaces?: string;
+  /** The turn whose answer it is a part of. */
+  turn?: number;
 }
 
 export function addToOutbox(store: Store, channel: string, chat: string, queued: Queued): void {

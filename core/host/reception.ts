@@ -3,13 +3,14 @@ import { changeChatSettings, chatSettings } from "../home/chat_settings.ts";
 import { redact } from "../home/secrets.ts";
 import type { ApprovalDesk } from "./approval_desk.ts";
 import type { Assistant } from "./assistant.ts";
-import type { Incoming, Receiver } from "./channel.ts";
+import type { Incoming, Reaction, Receiver } from "./channel.ts";
 import { waitsItsTurn } from "./chat_commands.ts";
 import { type Command, needsOwner } from "./commands.ts";
 import { recordHealth } from "./health.ts";
 import { addToInbox, hasArrived, type Job } from "./inbox.ts";
 import type { Outbox } from "./outbox.ts";
 import type { Pairing } from "./pairing.ts";
+import { takeReaction } from "./reactions.ts";
 import { type Route, route } from "./router.ts";
 import { utteranceOf } from "./utterances.ts";
 
@@ -34,6 +35,7 @@ export class Reception implements Receiver {
     const chat = `${this.channel}:${address.chat}`;
     const queued = store.transaction(() => {
       if (hasArrived(store, this.channel, message.key)) return;
+      if (message.reaction) return this.#takeReaction(message, chat, message.reaction);
       const routed = route(message, { owner: pairing.owner, assistantName: config.name, ...chatSettings(store, chat) });
       // Its key is kept even so, or a repeat could be taken for new once the group is enabled.
       const { job, reply } = routed.action === "drop"
@@ -69,6 +71,15 @@ export class Reception implements Receiver {
       log.error(`${this.channel} is unhealthy: ${reason}`);
     }
     if (needsOwner) onNeedsOwner(reason);
+  }
+
+  #takeReaction({ key, sender }: Incoming, chat: string, reaction: Reaction): undefined {
+    const { assistant: { agent: { home: { store }, clock, log } }, pairing } = this.parts;
+    // A busy group has many, and none is worth a row or a line in the usual log.
+    if (sender.id !== pairing.owner) return void log.debug(`Ignored ${sender.id} in ${chat}: it is a reaction.`);
+    const reason = takeReaction(store, chat, reaction, clock());
+    if (reason) this.#drop(`${sender.id} in ${chat}: ${reason}`);
+    addToInbox(store, this.channel, key, chat);
   }
 
   #drop(what: string): { job?: Job; reply?: string } {
