@@ -1,5 +1,5 @@
 import type { Agent } from "../agent/agent.ts";
-import { MINUTE } from "../home/time.ts";
+import { DAY, MINUTE } from "../home/time.ts";
 import { nextEntry } from "../memory/extraction/queue.ts";
 import type { BackgroundJob } from "./background.ts";
 
@@ -8,6 +8,7 @@ const SHORTEST_REST_MS = 200;
 /** Extracts facts from the conversations and notes that have gone quiet, a batch at a step. */
 export function extractionJob(agent: Agent): BackgroundJob {
   const quietMs = (): number => agent.home.config.extraction.quiet_minutes * MINUTE;
+  let warnedAt = -Infinity;
   return {
     name: "Extraction",
     restMs: () => Math.max(SHORTEST_REST_MS, Math.min(MINUTE, quietMs())),
@@ -21,8 +22,9 @@ export function extractionJob(agent: Agent): BackgroundJob {
       if (pass.learned + pass.corroborated > 0) {
         log.info(`Facts: ${pass.learned} learned, ${pass.corroborated} corroborated.`);
       }
-      if (pass.setAside > 0) {
-        log.warn(`${model.name} could not read a passage. \`deus memory extract --retry\` tries again.`);
+      if (pass.setAside > 0 && clock() - warnedAt > DAY) {
+        warnedAt = clock();
+        log.warn(`${model.name} could not read some passages. \`deus memory extract --retry\` tries again.`);
       }
       return true;
     },
