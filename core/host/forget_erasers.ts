@@ -1,6 +1,7 @@
 /** Every other table that can hold a memory's words. A new one needs a function in its own module, and a line here. */
 import { eraseAsides } from "../agent/asides.ts";
 import { callsIn, eraseHistory, type Erasure } from "../agent/erase_history.ts";
+import { eraseGuidance } from "../agent/guidance.ts";
 import { eraseSentFiles } from "../agent/sent_files.ts";
 import { eraseApprovals } from "../gate/approval_table.ts";
 import { eraseCases } from "../gate/cases.ts";
@@ -9,9 +10,11 @@ import { eraseScopes } from "../gate/scopes.ts";
 import { eraseUndos } from "../gate/undos.ts";
 import type { Sifted, TextTest } from "../home/erasing.ts";
 import type { Home } from "../home/home.ts";
+import { eraseBeliefsAndEvents } from "../mind/beliefs/erase_beliefs.ts";
 import { eraseReasons } from "../tasks/run_table.ts";
 import { eraseTasks } from "../tasks/task_table.ts";
 import { eraseFromInbox } from "./inbox.ts";
+import { eraseAdditions } from "./optimize_eraser.ts";
 import { eraseFromOutbox } from "./outbox_table.ts";
 
 export interface Erasing extends Erasure {
@@ -34,6 +37,10 @@ export const ERASERS: Record<string, Eraser> = {
     return eraseTasks(store, (text) => traces.quotedIn(text) || (traces.echoedIn(text) && wasCalledFor(text))).length;
   },
   "records of tasks' runs": ({ store }, { has }) => eraseReasons(store, has),
+  // Before the turns too, which tell what each of these was given to or written from.
+  "lessons and principles": ({ store }, erasing) => eraseGuidance(store, erasing),
+  "prompt additions": eraseAdditions,
+  "beliefs and events": ({ store }, erasing) => eraseBeliefsAndEvents(store, erasing),
   "stored turns and summaries": ({ store }, erasing) => eraseHistory(store, erasing),
   "quotations beside messages": ({ store }, { has }) => eraseAsides(store, has),
   "messages being handled": ({ store }, { has }) => eraseFromInbox(store, has),

@@ -6,6 +6,7 @@ import { forgettingMark } from "../home/forgetting_mark.ts";
 import type { Home } from "../home/home.ts";
 import { emptyLog, isQuickToVacuum, renewKeys, vacuum } from "../home/scrub.ts";
 import { eraseRemovedVectors } from "../memory/vectors/erase_removed.ts";
+import { writeMindFiles } from "../mind/beliefs/mind_files.ts";
 import { FULL_TEXT_INDEXES } from "./forget_erasers.ts";
 import { forgetGenerated } from "./generated.ts";
 
@@ -51,6 +52,8 @@ export async function finishForgetting(home: Home, now: number, options: FinishO
     editedFiles.push(...forgetGenerated(home, JSON.parse(memories)));
     store.run("DELETE FROM unfinished_forgettings WHERE id = ?", id);
   }
+  const { edited, unreachable } = writeMindFiles(home, now, { existingOnly: true }).files;
+  editedFiles.push(...edited, ...unreachable);
   eraseFromViews(home, now);
   for (const index of FULL_TEXT_INDEXES) await renewKeys(store, index);
   const vacuumed = options.vacuum || isQuickToVacuum(store);

@@ -6,7 +6,7 @@ import { type ChatModel, type ChatRequest, countTokens, ModelError, type Usage }
 import { costOf } from "./prices.ts";
 import { type Purpose, recordUsage, usageSince } from "./usage.ts";
 
-const BACKGROUND_SHARE = 0.25;
+export const BACKGROUND_SHARE = 0.25;
 const WARNING_SHARE = 0.8;
 const LIMIT_FOR_TODAY = "budget for one day";
 

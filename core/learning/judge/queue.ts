@@ -2,11 +2,8 @@
 import type { Home } from "../../home/home.ts";
 import type { Store } from "../../home/store.ts";
 import { DAY, HOUR } from "../../home/time.ts";
-import { budgetAt } from "../../models/budget.ts";
+import { BACKGROUND_SHARE, budgetAt } from "../../models/budget.ts";
 import type { ChatModel } from "../../models/chat.ts";
-
-/** Of the daily budget, as `metered` enforces it. */
-const BACKGROUND_SHARE = 0.25;
 
 const MAX_ATTEMPTS = 3;
 const RETRY_MS = HOUR;
