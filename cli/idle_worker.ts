@@ -1,9 +1,16 @@
+import { untilAborted } from "../core/home/abort.ts";
 import { RUNNING_FROM_SOURCE } from "../core/home/assets.ts";
 import type { Log } from "../core/home/log.ts";
 import type { FromWorker, Task, ToWorker } from "./memory_worker.ts";
 
 /** How long a worker has to release its model, before it is ended anyway. */
 const CLOSE_MS = 3000;
+
+/** Runs the nightly routine in a thread of its own, which ends with it. */
+export async function nightlyInWorker(log: Log, signal: AbortSignal): Promise<void> {
+  await using worker = new IdleWorker("nightly", 0, log);
+  await untilAborted(worker.ask({ kind: "nightly" }), signal);
+}
 
 /** A memory worker that starts when it is asked something, and ends when idle to give its memory back. */
 export class IdleWorker implements AsyncDisposable {
@@ -12,7 +19,11 @@ export class IdleWorker implements AsyncDisposable {
   #lastId = 0;
   readonly #waiting = new Map<number, PromiseWithResolvers<unknown>>();
 
-  constructor(private readonly name: "search" | "index", private readonly idleMs: number, private readonly log: Log) {}
+  constructor(
+    private readonly name: "search" | "index" | "nightly",
+    private readonly idleMs: number,
+    private readonly log: Log,
+  ) {}
 
   async ask<Result>(task: Task): Promise<Result> {
     const id = ++this.#lastId;

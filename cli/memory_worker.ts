@@ -1,4 +1,4 @@
-/** The entry point of a thread that searches or indexes, because SQLite, Wasm and ONNX all block the one they run in. */
+/** The entry point of a thread that searches, indexes or reflects. SQLite, Wasm and ONNX all block the one they run in. */
 import { constants, setPriority } from "node:os";
 import { messageOf } from "../core/home/errors.ts";
 import { openHome } from "../core/home/home.ts";
@@ -7,7 +7,7 @@ import { indexNotes } from "../core/memory/notes/index_notes.ts";
 import type { Query } from "../core/memory/search/search.ts";
 import { wireMemory } from "./wire_memory.ts";
 
-export type Task = { kind: "search"; query: Query } | { kind: "notes" } | { kind: "vectors" };
+export type Task = { kind: "search"; query: Query } | { kind: "notes" } | { kind: "vectors" } | { kind: "nightly" };
 export type ToWorker = { id: number; task: Task } | "close";
 export type FromWorker =
   | { id: number; result?: unknown; error?: string }
@@ -18,11 +18,12 @@ const port = self as unknown as Worker & { name: string };
 const post = (message: FromWorker): void => port.postMessage(message);
 // Only Linux gives each thread a priority of its own. Elsewhere this would slow the whole process. At the
 // very lowest, a busy machine could starve this thread while it holds the database's lock.
-if (port.name === "index" && Deno.build.os === "linux") setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
+if (port.name !== "search" && Deno.build.os === "linux") setPriority(constants.priority.PRIORITY_BELOW_NORMAL);
 const log = createLog("debug", (level, line) => post({ level, line }));
 
 /** Embedding can take hours, so it gives way to a pass over the notes, and is asked for again after that. */
 let embedding = new AbortController();
+const closing = new AbortController();
 
 /** Long jobs get a line in the log this often. */
 const PROGRESS_MS = 30_000;
@@ -44,8 +45,11 @@ const opened = openHome(Deno.env.toObject()).then((home) => {
 let installing: Promise<void> | undefined;
 
 async function perform(task: Task, signal: AbortSignal): Promise<unknown> {
-  const { memory } = await opened;
+  const { home, memory } = await opened;
   reportedAt = performance.now();
+  if (task.kind === "nightly") {
+    return (await import("./nightly.ts")).nightlyInServe(home, log, memory.search, closing.signal);
+  }
   if (task.kind === "search") return memory.search(task.query);
   if (task.kind === "notes") return passOverNotes();
   // The thread that searches never waits for a download, so this one fetches the reranker for it.
@@ -71,6 +75,7 @@ let queue: Promise<unknown> = opened.catch(() => {});
 port.onmessage = ({ data }: MessageEvent<ToWorker>) => {
   if (data === "close") {
     embedding.abort();
+    closing.abort();
     queue.then(close).catch(() => {}).then(() => post("closed"));
     return;
   }

@@ -4,10 +4,14 @@ import { openHome } from "../core/home/home.ts";
 import { tryLock } from "../core/home/lock.ts";
 import { runBackground } from "../core/host/background.ts";
 import { extractionJob } from "../core/host/extraction_job.ts";
+import { judgeJob } from "../core/host/judge_job.ts";
+import { nightlyJob } from "../core/host/routines/nightly_job.ts";
+import { reviewJob } from "../core/host/routines/review_job.ts";
 import { Switchboard } from "../core/host/switchboard.ts";
 import { NoteWatcher } from "../core/memory/notes/watch_notes.ts";
 import { BackgroundMemory } from "./background_memory.ts";
 import { configuredChannels } from "./channel_kinds.ts";
+import { nightlyInWorker } from "./idle_worker.ts";
 import { serviceLog } from "./output.ts";
 import { runChannels } from "./run_channels.ts";
 import { stopSignal } from "./stop_signal.ts";
@@ -36,10 +40,17 @@ export async function serve(): Promise<void> {
 
   log.info(`Serving ${home.paths.home}.`);
   const switchboard = new Switchboard(assistant, wireContent(home, log));
+  const { agent } = assistant;
+  const jobs = [
+    extractionJob(agent),
+    judgeJob(agent),
+    nightlyJob(agent, (signal) => nightlyInWorker(log, signal)),
+    reviewJob(agent, (compose) => switchboard.tellOwner(compose)),
+  ];
   await Promise.all([
     runChannels(home, log, switchboard, signal, wired.rewire),
     switchboard.runTasks(signal),
-    runBackground(assistant.agent, [extractionJob(assistant.agent)], signal),
+    runBackground(agent, jobs, signal),
   ]);
   log.info("Stopped.");
 }

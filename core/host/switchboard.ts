@@ -54,6 +54,13 @@ export class Switchboard {
     }, signal);
   }
 
+  /** Sends what `compose` gives, in the same transaction, to the direct chat that the owner used last, if there is one. */
+  tellOwner(compose: (place: Place) => string | undefined): void {
+    const place = this.#ownersChat();
+    if (!place) return;
+    this.assistant.agent.home.store.transaction(() => this.#destination(place)!.take({ say: compose(place) }));
+  }
+
   #destination(place: Place): Destination | undefined {
     const { store } = this.assistant.agent.home;
     const { chat } = place;
