@@ -4,7 +4,7 @@ import { BadInput } from "../../home/errors.ts";
 import type { Store } from "../../home/store.ts";
 import { digestOf, listPairs, markCompatible, type Pair } from "../../mind/belief_pairs.ts";
 import type { Belief } from "../../mind/beliefs/belief.ts";
-import { closeConflict } from "../../mind/beliefs/decay.ts";
+import { closeConflict } from "../../mind/events/record_event.ts";
 import { postureAt } from "../../mind/posture.ts";
 import { isStale, readWorldModel } from "../../mind/world_model.ts";
 import { Claims } from "./claims.ts";
