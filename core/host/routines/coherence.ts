@@ -41,9 +41,11 @@ export function stands({ belief, other, digest }: Omit<Pair, "id">, claims: Clai
 }
 
 /** Whether the owner has approved the belief since. */
-export function isSettled({ belief: id, time }: Pair, claims: Claims): boolean {
+export function isSettled({ belief: id, verdict, time }: Pair, claims: Claims): boolean {
   const belief = claims.beliefs.find((each) => each.id === id);
-  return belief !== undefined && belief.vouched && belief.contradictedAt === undefined && belief.anchor.time > time;
+  if (!belief?.vouched || belief.contradictedAt !== undefined) return false;
+  // A suspicion leaves no mark for an approval to clear.
+  return verdict === "contradiction" || belief.anchor.time > time;
 }
 
 /** The owner's word that there is no conflict. These two wordings are never compared again. */

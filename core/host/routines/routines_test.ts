@@ -151,7 +151,7 @@ Deno.test("a night that is stopped at every step ends as a whole one does, and a
   const tables = ["events", "belief_candidates", "belief_pairs", "facts", "pages", "usage"];
   const snapshot = (
     t,
-  ) => [tables.map((name) => t.store.all(`SELECT * FROM ${name}`)), t.read("review/pending-beliefs.md")];
+  ) => [tables.map((name) => t.store.all(`SELECT * FROM ${name}`)), t.read("memory/2026-03-10.md")];
   using whole = await setUp({ answer: { reflection: "Be brief." } });
   using broken = await setUp({ answer: { reflection: "Be brief." } });
   for (const t of [whole, broken]) {
