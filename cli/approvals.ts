@@ -19,7 +19,7 @@ export async function listApprovals(options: Options): Promise<void> {
   const scopes = listScopes(home.store);
   const requests = waiting.map((approval) => {
     const { heading, quoted } = describeRequest(approval, home.config.timezone);
-    return `${heading} It came from ${approval.call?.chat ?? "`deus evaluate`"}.\n${quoted.replace(/^/gm, "  ")}\n`;
+    return `${heading} It came from ${askerOf(approval)}.\n${quoted.replace(/^/gm, "  ")}\n`;
   });
   const lines = [
     ...requests,
@@ -45,7 +45,12 @@ export async function revokeScope(id: string, options: Options): Promise<void> {
   report(options, scope, `Revoked ${scope.id}: ${describeScope(scope)}.`);
 }
 
-function whatFollows({ call }: Approval): string {
+function askerOf({ call, action }: Approval): string {
+  return call?.chat ?? (action.startsWith(ROUTINE_ACTION) ? "a routine" : "`deus evaluate`");
+}
+
+function whatFollows({ call, action }: Approval): string {
+  if (!call && action.startsWith(ROUTINE_ACTION)) return " The routine's next run takes that step.";
   if (!call) return " The same intent now passes `deus evaluate` once.";
   return call.chat === TERMINAL.chat ? "" : " `deus serve` runs it, and answers in that chat.";
 }

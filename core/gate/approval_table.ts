@@ -34,6 +34,9 @@ export interface Approval {
 
 type Row = Pick<Approval, "id" | "state" | "decisionId" | "caseId" | "expiresAt"> & { request: string };
 
+/** How the action of a routine's step begins. */
+export const ROUTINE_ACTION = "The routines' step";
+
 const ID_LENGTH = 6;
 const OPEN = "state IN ('pending', 'approved')";
 

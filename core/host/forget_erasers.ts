@@ -16,6 +16,7 @@ import { eraseTasks } from "../tasks/task_table.ts";
 import { eraseFromInbox } from "./inbox.ts";
 import { eraseAdditions } from "./optimize_eraser.ts";
 import { eraseFromOutbox } from "./outbox_table.ts";
+import { eraseRoutines } from "./routines/erase_routines.ts";
 
 export interface Erasing extends Erasure {
   now: number;
@@ -41,6 +42,7 @@ export const ERASERS: Record<string, Eraser> = {
   "lessons and principles": ({ store }, erasing) => eraseGuidance(store, erasing),
   "prompt additions": eraseAdditions,
   "beliefs and events": ({ store }, erasing) => eraseBeliefsAndEvents(store, erasing),
+  "records of the routines": ({ store }, erasing) => eraseRoutines(store, erasing),
   "stored turns and summaries": ({ store }, erasing) => eraseHistory(store, erasing),
   "quotations beside messages": ({ store }, { has }) => eraseAsides(store, has),
   "messages being handled": ({ store }, { has }) => eraseFromInbox(store, has),

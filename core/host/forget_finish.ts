@@ -9,6 +9,7 @@ import { eraseRemovedVectors } from "../memory/vectors/erase_removed.ts";
 import { writeMindFiles } from "../mind/beliefs/mind_files.ts";
 import { FULL_TEXT_INDEXES } from "./forget_erasers.ts";
 import { forgetGenerated } from "./generated.ts";
+import { rewriteRoutineFiles } from "./routines/erase_routines.ts";
 
 /** A search or a command holds its read for a second or two at most. */
 const PATIENCE_MS = 20_000;
@@ -53,7 +54,7 @@ export async function finishForgetting(home: Home, now: number, options: FinishO
     store.run("DELETE FROM unfinished_forgettings WHERE id = ?", id);
   }
   const { edited, unreachable } = writeMindFiles(home, now, { existingOnly: true }).files;
-  editedFiles.push(...edited, ...unreachable);
+  editedFiles.push(...edited, ...unreachable, ...rewriteRoutineFiles(home, now));
   eraseFromViews(home, now);
   for (const index of FULL_TEXT_INDEXES) await renewKeys(store, index);
   const vacuumed = options.vacuum || isQuickToVacuum(store);

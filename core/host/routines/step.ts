@@ -1,5 +1,6 @@
 /** One step of a routine, and its way through the gate. */
 import type { Agent } from "../../agent/agent.ts";
+import { ROUTINE_ACTION } from "../../gate/approval_table.ts";
 import type { Intent } from "../../gate/intent.ts";
 import { messageOf } from "../../home/errors.ts";
 import { redact } from "../../home/secrets.ts";
@@ -44,7 +45,7 @@ async function admitAndRun<Parts extends Mind>(step: Step<Parts>, parts: Parts, 
   const { home, clock, gate } = parts;
   const intent = intentOf(step);
   const footing = intent.type === "belief_mutation" ? footingAt(home.store, clock()) : undefined;
-  const action = `The routines' step "${step.name}": ${step.goal}`;
+  const action = `${ROUTINE_ACTION} "${step.name}": ${step.goal}`;
   const { cleared, reason, approval } = gate.decide({ intent, action, asks: true, footing });
   if (cleared) return await step.run(parts, signal);
   const how = approval ? ` After \`deus approvals approve ${approval}\`, the next run takes this step.` : "";
