@@ -1,5 +1,5 @@
 import { TERMINAL } from "../core/agent/audience.ts";
-import { type Approval, approvalOfDecision } from "../core/gate/approval_table.ts";
+import { type Approval, approvalOfDecision, ROUTINE_ACTION } from "../core/gate/approval_table.ts";
 import { type Answer, Gate } from "../core/gate/gate.ts";
 import { listScopes, type StoredScope } from "../core/gate/scopes.ts";
 import { updateViews } from "../core/gate/views.ts";
