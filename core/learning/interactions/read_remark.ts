@@ -28,7 +28,7 @@ const QUOTATION = /"[^"]*"|“[^”]*”|„[^“”]*[“”]|«[^»]*»|`[^`]*
 const MASK = "_";
 
 const FILLER =
-  /^(?:(?:ok(?:ay)?|oh|ah|hm+|ugh|wow|yes|yep|and|also|but|so|actually|please|pls|just|hey|btw)\b[\s,]*|[-*•]\s+)+/i;
+  /^(?:(?:ok(?:ay)?|oh|ah|hm+|ugh|wow|yes|yep|and|also|but|so|actually|please|pls|just|hey|btw|deus)\b[\s,]*|[-*•]\s+)+/i;
 
 const IT = "(that|this|it|your (answer|reply))";
 const IS = "('?s| is| was)( (still|just|all|way|far|much|a bit|completely|totally|plain))*";
@@ -59,10 +59,11 @@ const ASIDE = /^(no+|nope|nah|sorry|wait|well|nice try|i tried (it|that|this))$/
 const DECLINING = /\b(no|nah|nope)[\s,]+(thanks|thank you|thx)\b/i;
 const BARE_NO = /^(no+( no)*|nope)\s*([,.!:;—–-]|$)/i;
 
-const ACT = "(answer|reply|respond|use|give|show|write|keep|be|put|add|include|ask|check|call|address|tell|say|speak|" +
+const ACT =
+  "(answer|reply|respond|use|give(?! up)|show|write|keep|be|put|add|include|ask|check|call|address|tell|say|speak|" +
   "talk|suggest|recommend|start|begin|end|explain|cite|list|format|mention|send|book|schedule|convert|round|skip|" +
-  "leave|avoid|make|assume|confirm|apologi[sz]e|offer|quote|link|sign|search|remind|translate|summari[sz]e|spell|" +
-  "repeat|guess|provide|prefer|stick|double|warn|share|do|get|go|look|run|treat|refer|lead|finish|pick|choose)";
+  "leave|avoid|make(?! it to)|assume|confirm|apologi[sz]e|offer|quote|link|sign|search|remind|translate|summari[sz]e|spell|" +
+  "repeat|guess|provide|prefer|stick|double|warn|share|do(?= (not|an?|the|my|that|this|it) )|look up|run|treat|refer|lead|finish|pick|choose)";
 const HABIT =
   "(using|saying|adding|asking|calling|apologi[sz]ing|giving|writing|putting|repeating|suggesting|telling|" +
   "being|doing|explaining|including|starting|ending|recommending|mentioning|making|offering|replying|answering)";
@@ -70,6 +71,11 @@ const POLITELY =
   "((can|could|would|will) you( please)? |you (should|must) |i (want|need|'d like) you to |remember to |(make sure|be sure) (you|to) )?";
 const LASTING = "(from now on|from here on|going forward|in (the )?future|henceforth|next time|by default)";
 const DO = `(please |just |only |always |never |don'?t |do not |you (should|must) )*${ACT}\\b`;
+
+/** "I prefer Tuesday" and "I'd rather you booked it" settle one matter, so such wordings count only with these. */
+const OF_REPLIES = "\\b(answer|repl(y|ies)|respon|message|explanation|summaries|bullet|lists|tables|emoji|markdown|" +
+  "prose|paragraphs|sentences|examples|units|metric|imperial|celsius|fahrenheit|spelling|tone\\b|jargon|plain text|" +
+  "apologi|(be called|call(ed)? me) |brief|concise)";
 
 /** A preference that also faults what was done. */
 const REBUKE = anyOf(
@@ -80,18 +86,34 @@ const REBUKE = anyOf(
 const PREFERENCE = anyOf(
   `^${POLITELY}(always|never|don'?t ever|do not ever) ${ACT}\\b`,
   `^${LASTING}[,:]? (${POLITELY}${DO}|no |i('d| would)? (want|like|prefer) )`,
-  `^${POLITELY}${DO}.* ${LASTING}\\W*$`,
-  `^(when|whenever|every time) (i ask|you)\\b[^,]*, ${DO}`,
-  "^i (much |really |always |generally |usually )?prefer (?!(the|this|that|option|number)\\b)",
-  "^i('d| would) (rather|prefer( it)?( if| that)?) you\\b",
-  "^i (like|don'?t like|hate) (it )?when you\\b",
+  `^(?!.*\\b(what|how|why|which|whether|who|remind me to)\\b)${POLITELY}${DO}.* ${LASTING}\\W*$`,
+  `^(when (i ask|you (?!finish)${ACT}(?! (it|that|this|the)\\b))|(whenever|every time) (i ask|you))\\b[^,]*, ${DO}`,
+  "^i (always|generally|usually) prefer ",
+  `^i (much |really )?prefer (?!(the|this|that|your)\\b).*${OF_REPLIES}`,
+  `^i('d| would) (rather|prefer( it)?( if| that)?) you (always|never|stop|.*${OF_REPLIES})`,
+  `^i (like|don'?t like|hate) (it )?when you ${DO}`,
   "^(don'?t|do not) (use (emoji|bullet|markdown|jargon|headings|exclamation)|apologi[sz]e|call me (?!(at|on|before)\\b))",
-  "^call me (?!(back|later|tomorrow|tonight|now|crazy)\\b)\\p{L}+\\W*$",
+  "^call me (?!(back|later|tomorrow|tonight|now|crazy|when|maybe|soon|asap|please|\\w+day)\\b)\\p{L}+\\W*$",
 );
 const ONE_OFF = /\b(this time|for now|this once|today|tonight|for this one)\b/i;
 
+/** A saying, and its speaker. */
+const REPORTED = /, (as )?(my|his|her|the|they|he|she)\b.* (says?|said|told \w+)\W*$/i;
+
+/** In a question, "you" is as often anybody: "Can you always get a refund?" */
+const REQUEST = anyOf(`^(can|could|would|will) you\\b.*(\\bplease\\b|${OF_REPLIES}|${LASTING})`);
+
 /** "Stop doing that" is a rebuke, but names nothing that another conversation could follow. */
-const POINTING = /^\W*(\S+ ){1,3}(doing|do|saying|say) (that|this|it)( again| any ?more)?\W*$/i;
+const POINTING = anyOf(`\\b(${ACT}|${HABIT}|do) (that|this|it|them)( again| any ?more| anyway)?\\W*$`);
+
+/** A reason that may come before a preference. */
+const ABOUT_ONESELF = /^(i('m| am| can'?t| don'?t| hate| live| find)|you (keep|always|never))\b/i;
+
+/** Only somebody who is talking to deus would put a rule like this after another matter. */
+const UNMISTAKABLE = anyOf("\\bfrom now on\\b", `^${POLITELY}stop `);
+
+/** Makes what came before it a text to be looked at. */
+const POINTING_BACK = /\b(this|these|those|them|above|is that|you think|thoughts)\b/i;
 
 const SENTENCE = /(?:[^.!?;\n]|[.!?](?=[\p{L}\d]))+[.!?]*/gu;
 const SECOND_RULE = /,? (?:and|but) (?=(?:always|never|stop) )/gi;
@@ -105,14 +127,36 @@ export function readRemark(message: string, lastReply = ""): Remark {
     const read = whole.trim().replace(OPENING_WORDS, "").replace(FILLER, "");
     const end = index + whole.trimEnd().length;
     return { read, said: own.slice(end - read.length, end) };
-  }).filter(({ read }) => !ONE_OFF.test(read) && (!read.endsWith("?") || /^(can|could|would|will) you/i.test(read)));
+  }).filter(({ read }) => /\p{L}/u.test(read));
 
-  const rules = sentences.filter(({ read }) => REBUKE.test(read) || PREFERENCE.test(read));
+  const rules = rulesAmong(sentences, !own.trim().includes("\n"));
   const rebuked = rules.some(({ read }) => REBUKE.test(read));
   return {
     sign: rebuked ? -1 : signOf(masked.trim(), lastReply),
     preferences: rules.filter(({ read }) => !POINTING.test(read)).map(({ said }) => said),
   };
+}
+
+/** Rules that stand among other text are part of that text: a pasted mail, a story, or the terms of one request. */
+function rulesAmong<Sentence extends { read: string }>(sentences: Sentence[], isOneLine: boolean): Sentence[] {
+  const rules = sentences.filter(({ read }) => isRule(read));
+  if (rules.length === 0) return [];
+  const others = sentences.filter((each) => !rules.includes(each) && !isLeadIn(each.read));
+  if (others.length !== 1) return others.length === 0 ? rules : [];
+  const [other] = others;
+  if (sentences.indexOf(other) > sentences.indexOf(rules[0])) return POINTING_BACK.test(other.read) ? [] : rules;
+  return isOneLine ? rules.filter(({ read }) => UNMISTAKABLE.test(read)) : [];
+}
+
+function isRule(sentence: string): boolean {
+  if (ONE_OFF.test(sentence) || REPORTED.test(sentence)) return false;
+  if (sentence.endsWith("?") && !REQUEST.test(sentence)) return false;
+  return REBUKE.test(sentence) || PREFERENCE.test(sentence);
+}
+
+function isLeadIn(sentence: string): boolean {
+  const words = sentence.replace(/[.!]+$/, "");
+  return [COMPLAINT, PRAISE, ASIDE, ABOUT_ONESELF].some((pattern) => pattern.test(words));
 }
 
 function signOf(text: string, lastReply: string): Sign {
