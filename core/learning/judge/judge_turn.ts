@@ -8,7 +8,7 @@ import { type ChatModel, ModelError } from "../../models/chat.ts";
 import { feedbackOn, interactionOf, recordJudgement } from "../interactions/interaction_table.ts";
 import { type StoredTurn, storedTurn } from "../interactions/samples.ts";
 import { MAX_LESSON_LENGTH, type NewLesson } from "../lessons/lesson_table.ts";
-import { subjectsOf } from "../lessons/stance.ts";
+import { impliedTopic, subjectsOf } from "../lessons/stance.ts";
 import { oneLine, teach, unteach } from "../lessons/teach.ts";
 import { judgeReply, type Verdict } from "./judge_reply.ts";
 import { recordFailure } from "./queue.ts";
@@ -85,5 +85,6 @@ function adviceIn(verdict: Verdict, score: number): Pick<NewLesson, "kind" | "te
   const text = oneLine(low ? verdict.doDifferently : verdict.keepDoing);
   const substance = subjectsOf(text).filter((stem) => !PLATITUDES.has(stem)).length;
   if (text.length > MAX_LESSON_LENGTH || substance < (low ? 1 : 2)) return undefined;
-  return { kind: low ? "corrective" : "pattern", text, topic: subjectsOf(verdict.topic.slice(0, 6).join(" ")) };
+  const named = subjectsOf(verdict.topic.slice(0, 6).join(" "));
+  return { kind: low ? "corrective" : "pattern", text, topic: named.length > 0 ? named : impliedTopic(text) };
 }

@@ -55,9 +55,18 @@ function isSubject(word: string): boolean {
   return !STOP_WORDS.has(word) && !FRAME.has(stemOf(word)) && !NEGATING.has(word);
 }
 
+function isManner(stem: string): boolean {
+  return MANNER.has(stem) || CHOICE_OF.has(stem);
+}
+
+/** For advice that a model gave no topic. Small ones often give none, which must not put it in every prompt. */
+export function impliedTopic(advice: string): string[] {
+  const subjects = subjectsOf(advice);
+  return subjects.filter(isManner).length * 2 >= subjects.length ? [] : subjects.filter((stem) => !isManner(stem));
+}
+
 /** The stems that should call up an instruction, or none if it is about manner. */
 export function topicOf(text: string): string[] {
-  const isManner = (stem: string): boolean => MANNER.has(stem) || CHOICE_OF.has(stem);
   const topical = (part: string): string[] => subjectsOf(part).filter((stem) => !isManner(stem) && !/^\d/.test(stem));
   const scope = topical(SCOPE.exec(text)?.slice(1).join(" ") ?? "");
   const aboutWording = NAMING.test(text) || OF_REPLIES.test(text) || /\b(say|saying|be|being)\b/i.test(text);

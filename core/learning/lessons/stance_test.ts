@@ -1,5 +1,10 @@
 import assert from "node:assert/strict";
-import { relationOf, topicOf } from "./stance.ts";
+import { impliedTopic, relationOf, topicOf } from "./stance.ts";
+
+Deno.test("advice with no topic goes with every reply only if it is about manner", () => {
+  assert.deepEqual(impliedTopic("Keep replies short, with no preamble."), []);
+  assert.deepEqual(impliedTopic("Mention the plum harvest dates."), ["plum", "harvest"]);
+});
 
 Deno.test("a later instruction repeats, opposes or stands beside an earlier one", () => {
   const cases = [
