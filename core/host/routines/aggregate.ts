@@ -76,6 +76,7 @@ function bearingOf(store: Store, lesson: number): { candidate?: number; belief?:
   ) ?? {};
 }
 
+/** None is salient: the lesson is in the prompt already, and a line of daily memory would outlast its retiring. */
 function preferences({ store }: Home, now: number, after: number): Gathered {
   const occasions = lessonOccasions(store, after);
   const events = occasions.map(({ id, lesson, text, domain, time, origin, sources }): NewEvent => {
@@ -84,7 +85,7 @@ function preferences({ store }: Home, now: number, after: number): Gathered {
     const earlier = belief ? beliefById(store, belief) : candidateById(store, `c${candidate}`, now);
     const content = earlier?.content ?? (/\b(I|[Mm][ey])\b/.test(text) ? `The owner said: "${text}"` : text);
     return {
-      ...{ key: `lesson-${lesson} ${id}`, time, type: "preference", origin, sources, salient: true },
+      ...{ key: `lesson-${lesson} ${id}`, time, type: "stated_preference", origin, sources },
       description: `The owner stated a preference: ${text}`,
       context: { domain },
       supports: { content, class: "user_model" },

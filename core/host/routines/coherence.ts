@@ -13,7 +13,7 @@ export interface Coherence {
   coherence: number;
   posture: Posture;
   conflicts: Pair[];
-  /** The ids of the beliefs that have an open conflict. */
+  /** The ids of the beliefs that have an open conflict. A model's suspicion is too often wrong to count. */
   disputed: string[];
 }
 
@@ -23,7 +23,7 @@ export function coherenceAt(store: Store, now: number): Coherence {
   const conflicts = flagged.filter((pair) => stands(pair, claims) && !isSettled(pair, claims));
   // A belief whose contradiction has gone keeps its mark until the next scan. One may also be marked with no pair.
   const isDisputed = ({ id, contradictedAt }: Belief): boolean =>
-    conflicts.some(({ belief }) => belief === id) ||
+    conflicts.some(({ belief, verdict }) => belief === id && verdict === "contradiction") ||
     (contradictedAt !== undefined && !flagged.some(({ belief, time }) => belief === id && time >= contradictedAt));
   const disputed = claims.beliefs.filter(isDisputed).map(({ id }) => id);
   const coherence = Math.round((1 - disputed.length / Math.max(1, claims.beliefs.length)) * 1000) / 1000;

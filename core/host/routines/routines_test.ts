@@ -115,14 +115,14 @@ Deno.test("a contradiction brings repair, which holds only changes to beliefs an
   }
 });
 
-Deno.test("a model's verdict changes no belief, is dismissed for good, and is given nothing sensitive", async () => {
+Deno.test("a model's verdict changes no belief or posture, is dismissed for good, and is given nothing sensitive", async () => {
   using t = await setUp({ answer: { verdict: "contradict" } });
   const id = t.believe("The owner cycles to the office.");
   t.believe("The owner cycles to the zoloft clinic.", { ...MINE, privacy: "sensitive" });
   const fact = state(t.store, "2026-03-09", "owner dislikes office parties");
   await introspect(t.agent, { signal });
-  const { conflicts } = coherenceAt(t.store, t.time.now);
-  assert.deepEqual([conflicts.length, beliefById(t.store, id).status], [1, "active"]);
+  const { conflicts, posture } = coherenceAt(t.store, t.time.now);
+  assert.deepEqual([conflicts.length, posture, beliefById(t.store, id).status], [1, "stable", "active"]);
   assert.doesNotMatch(t.asked.join(), /zoloft/);
   dismissConflict(t.store, String(conflicts[0].id), t.time.now);
   await introspect(t.agent, { signal });
@@ -139,10 +139,11 @@ Deno.test("sleep asks one question about trusted events, even if the reply is un
   for (const [config, reflection, outcome, calls] of cases) {
     using t = await setUp({ config, answer: { reflection } });
     t.prefer("Keep answers short.");
+    for (const _ of [1, 2, 3]) t.agent.gate.recordOutcome("d1", "failed", { tool: "fetch_page", chat: "terminal" });
     decideThrice(t.store, "Payroll uses Mallory", { origin: { trusted: false } });
     const { reflection: was, files } = outcomes(await sleep(t.agent, { signal }));
     assert.deepEqual([was, files, t.asked.length], [outcome, "done", calls]);
-    assert.doesNotMatch(t.asked.join(), /Mallory/);
+    assert.doesNotMatch(t.asked.join() + t.read("memory/2026-03-10.md"), /Mallory|answers short/);
     assert.equal(t.read("memory/2026-03-10.md").includes("Be brief."), outcome === "done");
   }
 });

@@ -17,7 +17,7 @@ Deno.test("a preference becomes a lesson and a reviewed belief, and forgetting i
       const path = `${home.paths.home}/${name}`;
       return statSync(path).isFile() && /marmalad/i.test(new TextDecoder("latin1").decode(Deno.readFileSync(path)));
     });
-  for (const folder of ["beliefs", "logs", "memory"]) {
+  for (const folder of ["beliefs", "logs"]) {
     assert.ok(holding().some((name) => name.includes(folder)), folder);
   }
   const said = home.store.all("SELECT id FROM messages WHERE text = ?", PREFERENCE).map(({ id }) => `msg-${id}`);
