@@ -1,4 +1,5 @@
 /** Scores one stored turn, and keeps what it teaches. */
+import { oneLine } from "../../home/generated_text.ts";
 import { OWNER } from "../../home/privacy.ts";
 import type { Store } from "../../home/store.ts";
 import type { Clock } from "../../home/time.ts";
@@ -9,7 +10,7 @@ import { feedbackOn, interactionOf, recordJudgement } from "../interactions/inte
 import { type StoredTurn, storedTurn } from "../interactions/samples.ts";
 import { MAX_LESSON_LENGTH, type NewLesson } from "../lessons/lesson_table.ts";
 import { impliedTopic, subjectsOf } from "../lessons/stance.ts";
-import { oneLine, teach, unteach } from "../lessons/teach.ts";
+import { teach, unteach } from "../lessons/teach.ts";
 import { judgeReply, type Verdict } from "./judge_reply.ts";
 import { recordFailure } from "./queue.ts";
 

@@ -1,12 +1,13 @@
 /** A model makes the owner's preference stand on its own, and sees the repeats and opposites that words alone miss. */
 import * as z from "zod";
+import { oneLine } from "../../home/generated_text.ts";
 import { canSee, OWNER } from "../../home/privacy.ts";
 import type { Store } from "../../home/store.ts";
 import { askForJson, Unparsable } from "../../models/ask_for_json.ts";
 import type { ChatModel } from "../../models/chat.ts";
 import { type Lesson, lessonById, lessonsWhere, MAX_LESSON_LENGTH, setTopic } from "./lesson_table.ts";
 import { relationOf, subjectsOf } from "./stance.ts";
-import { oneLine, replaceLesson } from "./teach.ts";
+import { replaceLesson } from "./teach.ts";
 
 /** The latest of the owner's other preferences that the model compares it with. */
 const MAX_EARLIER = 20;

@@ -1,5 +1,6 @@
 /** How a lesson comes in: as a new one, as a repeat of one, or in place of its opposite. */
 import { BadInput } from "../../home/errors.ts";
+import { oneLine } from "../../home/generated_text.ts";
 import { OWNER, type Viewer } from "../../home/privacy.ts";
 import type { Store } from "../../home/store.ts";
 import { originId } from "../../memory/origins.ts";
@@ -99,11 +100,6 @@ export function unteach(store: Store, turn: number): void {
     if (occasions > 0 || state === "retired" || state === "replaced") continue;
     setAside(store, lesson, "replaced", "your feedback changed the verdict that it came from");
   }
-}
-
-/** On one line, as the prompt has it. */
-export function oneLine(text: string): string {
-  return text.replace(/\s+/g, " ").trim();
 }
 
 export function checkedLesson(typed: string): string {

@@ -1,5 +1,6 @@
 /** Sums up a domain's lessons, when enough has happened since it was last tried. */
 import * as z from "zod";
+import { oneLine } from "../../home/generated_text.ts";
 import { derivedFrom, OWNER } from "../../home/privacy.ts";
 import { readState, writeState } from "../../home/state.ts";
 import type { Store } from "../../home/store.ts";
@@ -7,7 +8,6 @@ import { DAY } from "../../home/time.ts";
 import { askForJson, Unparsable } from "../../models/ask_for_json.ts";
 import type { ChatModel } from "../../models/chat.ts";
 import { type Lesson, lessonById, listLessons } from "../lessons/lesson_table.ts";
-import { oneLine } from "../lessons/teach.ts";
 import { insertPrinciple, listPrinciples } from "./principle_table.ts";
 
 const NEW_SCORES = 5;
