@@ -43,7 +43,7 @@ const COMPLAINT = anyOf(
   `^((now |still )?${IT} )?(still )?(did|does)( not|n'?t) (work|help|compile|answer)`,
   "^you('?re| are| were) (wrong|mistaken|not listening)",
   "^you('ve| have)? (misunderstood|misread|forgot|ignored|missed|made (that|this|it) up|got (that|this|it) wrong)",
-  "^i (said|asked for|meant|already told you|didn'?t ask)\\b(?! (i|we|to|that i)\\b)",
+  "^i (said|asked for|meant|already told you|didn'?t ask)\\b(?! (i|we|to|that i|(yes|no|hello|goodbye|sorry) to)\\b)",
   "^thanks for nothing",
   "^👎",
 );
@@ -106,6 +106,8 @@ const REQUEST = anyOf(`^(can|could|would|will) you\\b.*(\\bplease\\b|${OF_REPLIE
 /** "Stop doing that" is a rebuke, but names nothing that another conversation could follow. */
 const POINTING = anyOf(`\\b(${ACT}|${HABIT}|do) (that|this|it|them)( again| any ?more| anyway)?\\W*$`);
 
+const PLEASANTRY = /^(hi|hello|(good )?morning|good|nice|cool|fine|right)( deus)?$/i;
+
 /** A reason that may come before a preference. */
 const ABOUT_ONESELF = /^(i('m| am| can'?t| don'?t| hate| live| find)|you (keep|always|never))\b/i;
 
@@ -116,8 +118,8 @@ const UNMISTAKABLE = anyOf("\\bfrom now on\\b", `^${POLITELY}stop `);
 const POINTING_BACK = /\b(this|these|those|them|above|is that|you think|thoughts)\b/i;
 
 const SENTENCE = /(?:[^.!?;\n]|[.!?](?=[\p{L}\d]))+[.!?]*/gu;
-const SECOND_RULE = /,? (?:and|but) (?=(?:always|never|stop) )/gi;
-const OPENING_WORDS = /^(?:no+|nope|thanks|thank you|great|perfect|wrong)\s*[,:—–-]\s*/i;
+const SECOND_RULE = /,? (?:and|but) (?=(?:always|never|stop) )|, (?=from now on,? \w+ \w)/gi;
+const OPENING_WORDS = /^(?:no+|nope|thanks|thank you|great|perfect|wrong|remember|one more thing)\s*[,:—–-]\s*/i;
 
 export function readRemark(message: string, lastReply = ""): Remark {
   const own = endsOf(message).replace(NOT_OWN, "\n").replace(/[^\S\n]+/g, " ");
@@ -156,7 +158,7 @@ function isRule(sentence: string): boolean {
 
 function isLeadIn(sentence: string): boolean {
   const words = sentence.replace(/[.!]+$/, "");
-  return [COMPLAINT, PRAISE, ASIDE, ABOUT_ONESELF].some((pattern) => pattern.test(words));
+  return [COMPLAINT, PRAISE, ASIDE, PLEASANTRY, ABOUT_ONESELF].some((pattern) => pattern.test(words));
 }
 
 function signOf(text: string, lastReply: string): Sign {

@@ -53,6 +53,9 @@ Deno.test("everyday talk, stories and pasted text state no preference", () => {
 Deno.test("a preference may come with a reason, or beside one other matter", () => {
   for (
     const text of [
+      "Hi! Please always answer in German.",
+      "That was too long, from now on keep it short",
+      "One more thing: never use emojis",
       "I'm vegetarian. Never suggest meat.",
       "Deus, always use metric. How far is Graz?",
       "How far is Graz? And from now on use metric.",
