@@ -2,6 +2,7 @@
  * Finds the facts that answer a question: one, or a chain through the graph in which each link accounts for more of
  * the question's words, as for "where does my sister's husband work?".
  */
+import { THE_OWNER } from "../facts/claim.ts";
 import { factsHolding, factsTouching, POSTINGS } from "../facts/fact_search.ts";
 import { stemsOfClaim } from "../facts/fact_table.ts";
 import { type Fact, type Facts, isTrue } from "../facts/facts.ts";
@@ -91,10 +92,12 @@ function starts({ store }: Facts, { words, terms, about }: Question): Path[] {
   const names = words.slice(0, 4 * MAX_TERMS).flatMap((word, i) =>
     STOP_WORDS.has(word) ? [] : Array.from({ length: MAX_NAME_WORDS }, (_, n) => words.slice(i, i + n + 1).join(" "))
   );
+  // Extraction names a relative as "the owner's sister", whether or not it knows her name.
+  const relatives = words.flatMap((word, i) => words[i - 1] === "my" ? keyOf(`${THE_OWNER}'s ${word}`) : []);
   const named = store.all<{ key: string }>(
     `SELECT DISTINCT j.value AS key FROM json_each(?) j WHERE EXISTS (SELECT 1 FROM facts WHERE subject = j.value)
        OR EXISTS (SELECT 1 FROM facts f WHERE f.value = j.value AND is_relation) ORDER BY length(key) DESC LIMIT ?`,
-    ...[JSON.stringify(names), BREADTH],
+    ...[JSON.stringify([...names, ...relatives]), BREADTH],
   ).map(({ key }): Path => ({ facts: [], at: key, held: heldBy(stemsOf(key), terms.map((term) => [term])) }));
   if (about === "owner") return [{ facts: [], held: 0, at: OWNER_KEY }, ...named];
   return named.length > 0 ? named : [{ facts: [], held: 0 }];

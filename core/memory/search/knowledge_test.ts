@@ -62,6 +62,16 @@ Deno.test("search follows the graph for three hops, through aliases, and only al
   assert.deepEqual(await memory.find("Where does my sister's husband work?", { viewer: { levels: ["public"] } }), []);
 });
 
+Deno.test("a relative is followed from the name that extraction gives her", async () => {
+  using memory = await testMemory();
+  state(memory.store, "2025-01-01", "owner also_called Ana", { subject: "the owner's sister" });
+  for (const short of ["Ana partner Rui", "Rui works_at Fjord Bank", "owner works_at Norvik"]) {
+    state(memory.store, "2025-01-02", short);
+  }
+  const hits = await memory.find("Where does my sister's husband work?");
+  assert.deepEqual(texts(hits.slice(0, 2)), ["Ana partner Rui.", "Rui works at Fjord Bank."]);
+});
+
 Deno.test("a fact that only repeats a passage never takes a passage's place", async () => {
   using memory = await testMemory();
   for (const it of ["figs", "figs and cream", "dried figs"]) state(memory.store, "2026-01-01", `owner likes ${it}`);
