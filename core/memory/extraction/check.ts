@@ -208,8 +208,20 @@ export function wordingOf({ subject, attribute, value, negated }: Parts): string
   const words = attribute.replaceAll("_", " ");
   const isVerb = /^(?!address|status)[a-z]+s\b/.test(words);
   const isState = /^(?:born|allergic|also|member)\b/.test(words);
-  const copula = words.startsWith("born") ? "was" : "is";
-  const said = isVerb ? `${subject} ${words}` : isState ? `${subject} ${copula} ${words}` : `${subject}'s ${words} is`;
-  const sentence = `${negated ? "it is not the case that " : ""}${said} ${value}.`;
+  const copula = `${words.startsWith("born") ? "was" : "is"}${negated ? " not" : ""}`;
+  const verb = negated ? `does not ${plainFormOf(words)}` : words;
+  const said = isVerb
+    ? `${subject} ${verb}`
+    : isState
+    ? `${subject} ${copula} ${words}`
+    : `${subject}'s ${words} ${copula}`;
+  const sentence = `${said} ${value}.`;
   return sentence[0].toUpperCase() + sentence.slice(1);
+}
+
+function plainFormOf(verb: string): string {
+  return verb.replace(/^has\b/, "haves").replace(/^(\w+)ies\b/, "$1ys").replace(
+    /^(\w+?)(?:(?<=[cs]h|ss|o)es|s)\b/,
+    "$1",
+  );
 }

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { proposalOf } from "../../../fixtures/scripted_facts.ts";
 import { formatTime } from "../../home/time.ts";
-import { check } from "./check.ts";
+import { check, wordingOf } from "./check.ts";
 
 const ZONE = "Europe/Vienna";
 /** Already Wednesday the 17th in Vienna. */
@@ -100,4 +100,14 @@ Deno.test("in a trusted import, others are believed only about themselves", () =
   assert.deepEqual(told("Ana", "Mira lives in Oslo.", "Mira"), ["Mira", false]);
   assert.deepEqual(told("Owner", "I live in Oslo.", "I"), ["Owner", false]);
   assert.deepEqual(told("Mira", "I live in Oslo.", "I"), ["Mira", false]);
+});
+
+Deno.test("a denial is worded as people would word it", () => {
+  const denials = ["likes", "studies_at", "teaches", "has", "allergic_to", "job"]
+    .map((attribute) => wordingOf({ subject: "Ana", attribute, value: "X", negated: true }));
+  assert.deepEqual(denials, [
+    ...["like", "study at", "teach", "have"].map((verb) => `Ana does not ${verb} X.`),
+    "Ana is not allergic to X.",
+    "Ana's job is not X.",
+  ]);
 });
