@@ -1,7 +1,7 @@
 import { openHome } from "../core/home/home.ts";
 import { expandPath } from "../core/home/paths.ts";
 import { OWNER, type Privacy } from "../core/home/privacy.ts";
-import { formatTime } from "../core/home/time.ts";
+import { formatTime, isoTime } from "../core/home/time.ts";
 import { coreMemory } from "../core/memory/sessions/core_memory.ts";
 import { recentSessions, searchSessions } from "../core/memory/sessions/recent_sessions.ts";
 import type { Session } from "../core/memory/sessions/session.ts";
@@ -51,6 +51,6 @@ function indented(text: string): string {
 }
 
 function toJson({ origin: { privacy, trusted }, time, project, sources, ...session }: Session): unknown {
-  const when = new Date(time).toISOString().replace(".000Z", "Z");
+  const when = isoTime(time);
   return { ...session, time: when, project_path: project, privacy, trusted, sources: sources.map(({ id }) => id) };
 }

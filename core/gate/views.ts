@@ -6,7 +6,7 @@ import type { Home } from "../home/home.ts";
 import type { Log } from "../home/log.ts";
 import { readState, writeState } from "../home/state.ts";
 import { statIfPresent } from "../home/text_file.ts";
-import { zoned } from "../home/time.ts";
+import { formatDate } from "../home/time.ts";
 import { listCases } from "./cases.ts";
 import { decisionId, type Entry, readLedger } from "./ledger.ts";
 
@@ -82,7 +82,7 @@ function linesFor({ id, time, kind, details }: Entry, zone: string): { file: str
     const { decision, trigger_type, reason, action_type, target, target_class, case_id } = details;
     const verdict = { decision, trigger_type, reason, action_type, target, target_class, case_id };
     const line = { decision_id: decisionId(id), evaluated_at: timestamp, ...verdict };
-    return [{ file: `events/${zoned(time, zone).toPlainDate()}.jsonl`, line }];
+    return [{ file: `events/${formatDate(time, zone)}.jsonl`, line }];
   }
   const { event, case_id, decision_id, via } = details;
   if (event !== "approved" && event !== "always") return [];

@@ -2,7 +2,7 @@ import * as z from "zod";
 import { type Calendar, calendarNamed, calendarsOf, eventsIn, type PlacedEvent } from "../google/calendars.ts";
 import { describeSpan, readPeriod } from "../google/event_time.ts";
 import { messageOf } from "../home/errors.ts";
-import { zoned } from "../home/time.ts";
+import { formatDate } from "../home/time.ts";
 import { bytesOf, countFitting } from "../web/text_size.ts";
 import { type CalendarParts, Zone } from "./event_arguments.ts";
 import { EVENT_CAUTION, quoteEvent } from "./quote_event.ts";
@@ -34,7 +34,7 @@ export function listEventsTool({ open, zone: ownZone, clock }: CalendarParts): T
     untrusted: true,
     intent: () => ({ type: "read" }),
     async run({ from, to, query, calendar, zone = ownZone, offset = 0 }, { outputLimit, signal }) {
-      const today = zoned(clock(), zone).toPlainDate().toString();
+      const today = formatDate(clock(), zone);
       const period = readPeriod(from || today, to || undefined, zone, query ? SEARCH_DAYS : 1);
       const api = await open();
       const all = await calendarsOf(api, signal);

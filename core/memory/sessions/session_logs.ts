@@ -9,7 +9,7 @@ import type { Home } from "../../home/home.ts";
 import type { Origin } from "../../home/privacy.ts";
 import { redact } from "../../home/secrets.ts";
 import type { Store } from "../../home/store.ts";
-import { zoned } from "../../home/time.ts";
+import { formatDate } from "../../home/time.ts";
 import { retractFactsOf } from "../facts/fact_table.ts";
 import { copiesOf, identityOf } from "../import/overlap.ts";
 import { memoryId } from "../memory_id.ts";
@@ -57,7 +57,7 @@ export function partsOfLog(store: Store, thread: number): string[] {
 export async function saveSessionLog(home: Home, log: NewLog, now: number): Promise<number> {
   const { store, config: { timezone: zone, name: speaker } } = home;
   const { sumsUp, lastMessage, time, summary, origin, sources } = log;
-  const date = zoned(time, zone).toPlainDate().toString();
+  const date = formatDate(time, zone);
   const path = `Session-Logs/${date}/${slugOf(redact(summary.title, home.secrets))}.md`;
   const text = redact(markdownOfSummary(summary, { date, origin, project: projectOf(store, sumsUp) }), home.secrets);
   const { sessionLog } = await import("../import/session_log.ts");

@@ -3,12 +3,13 @@ import { testHome } from "../../../fixtures/test_home.ts";
 import { readLedger } from "../../gate/ledger.ts";
 import { OWNER } from "../../home/privacy.ts";
 import { DAY } from "../../home/time.ts";
+import { coherenceAt } from "../../host/routines/coherence.ts";
 import { markForgotten } from "../../memory/forgetting/forgotten.ts";
 import { contradictBelief, recordEvent } from "../events/record_event.ts";
 import { MAX_DRIFT } from "./belief.ts";
 import { beliefById, installedAt, listBeliefs } from "./belief_table.ts";
 import { listCandidates, promoteReviewed } from "./candidates.ts";
-import { coherenceOf, decayBeliefs, setDecayScale } from "./decay.ts";
+import { decayBeliefs, setDecayScale } from "./decay.ts";
 import { decideAll } from "./decisions.ts";
 import { areAlike, termsOf } from "./likeness.ts";
 
@@ -124,7 +125,7 @@ Deno.test("starters date from installation and decay only once contradicted, and
   const against = (id, trusted) =>
     contradictBelief(home, id, { key: id + trusted, time, description: "No", origin: { ...TRUSTED, trusted } });
   for (const [id, trusted] of [["I01", true], ["R01", true], ["S01", false]]) against(id, trusted);
-  assert.equal(coherenceOf(store, OWNER), 0.5);
+  assert.equal(coherenceAt(store, time).coherence, 0.5);
   assert.deepEqual(decayBeliefs(store, time + 400 * DAY).map(({ id }) => id), ["R01"]);
   assert.equal(decide(home, "R01", "approve").contradictedAt, undefined);
 });

@@ -1,5 +1,4 @@
 /** How confidence moves without the owner: down with time, and up with new evidence. */
-import type { Viewer } from "../../home/privacy.ts";
 import { readState, writeState } from "../../home/state.ts";
 import type { Store } from "../../home/store.ts";
 import { DAY } from "../../home/time.ts";
@@ -106,10 +105,4 @@ export function reinforce(store: Store, belief: Belief, time: number): void {
   const present = confidenceAt(store, belief, now);
   const confidence = Math.max(present, Math.min(SUPPORT.ceiling, rounded(present + SUPPORT.step)));
   saveBelief(store, settled(store, anchored(belief, confidence, "reinforced", now), now));
-}
-
-/** The share of the held beliefs that have no open conflict. */
-export function coherenceOf(store: Store, viewer: Viewer): number {
-  const held = listBeliefs(store, viewer);
-  return held.length === 0 ? 1 : held.filter(({ contradictedAt }) => contradictedAt === undefined).length / held.length;
 }
