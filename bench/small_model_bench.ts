@@ -13,7 +13,7 @@ const OPTIMISING_MS = 5 * MINUTE;
 
 /** Enough for the optimiser, if nearly all get a score. */
 const COUNTRIES = `France Japan Peru Kenya Norway Canada Egypt Chile Italy Spain India Ghana Poland Greece Cuba Nepal
-  Austria Portugal Ireland Mexico Sweden`.split(/\s+/);
+  Austria Portugal Ireland Mexico Sweden Finland Iran Mali`.split(/\s+/);
 
 async function run(program: string): Promise<void> {
   await using ollama = await startOllama(program, { small: chatModelAt(REPOSITORY) });
