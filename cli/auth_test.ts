@@ -99,7 +99,7 @@ Deno.test("a running serve takes up a new key and a new sign-in, and then answer
   const [page] = await until("the consent page's address", () => /http:\S+\/auth\?\S+/.exec(signing.log()));
   assert.doesNotMatch(page, /gmail/);
   await (await fetch(await google.oauth.consent(page))).text();
-  await until("the warning", () => signing.log().includes("sets GOOGLE_REFRESH_TOKEN, which overrides .env"));
+  await signing.logs("sets GOOGLE_REFRESH_TOKEN, which overrides .env");
   await takenUp(2);
   const [start, end] = ["08", "09"].map((hour) => ({ dateTime: `2026-03-03T${hour}:00:00Z` }));
   const { id } = google.calendar.put({ summary: "Dentist", start, end });

@@ -30,7 +30,7 @@ Deno.test("a channel is checked before it is saved, and a running serve takes it
   assert.deepEqual(await states(), ["telegram connected"]);
 
   await deus.json("channel", "remove", "telegram");
-  await until("the disconnection", () => serve.log().includes("telegram is disconnected"));
+  await serve.logs("telegram is disconnected");
   assert.deepEqual([await states(), saved()], [[], own]);
   await serve.stop();
   assert.match((await add({ TELEGRAM_BOT_TOKEN })).stdout, /pairing/);
@@ -75,6 +75,6 @@ Deno.test("a channel that needs the owner takes no other down, and they are told
   assert.match((await telegram.nextSent()).shown, /^I cannot be reached on discord\. .*refused/);
   await first.stop();
   await using second = await deus.serve();
-  await until("the failure", () => second.log().includes("discord is unhealthy"));
+  await second.logs("discord is unhealthy");
   assert.equal(await ask(), "OK.");
 });

@@ -3,7 +3,6 @@ import { BuiltDeus } from "../fixtures/built_deus.ts";
 import { startModelServer } from "../fixtures/model_server.ts";
 import { scriptFacts } from "../fixtures/scripted_facts.ts";
 import { writeFiles } from "../fixtures/temporary.ts";
-import { until } from "../fixtures/until.ts";
 
 const FACTS = [
   { quote: "I live in Graz", attribute: "lives_in", value: "Graz" },
@@ -29,7 +28,7 @@ Deno.test("with only a Gemini key, an import is extracted after a yes, and a cha
 
   await deus.run(["chat", "I live in Graz, as you know."]);
   await using serving = await deus.serve();
-  await until("serve to extract", () => serving.log().includes("0 learned, 1 corroborated"));
+  await serving.logs("0 learned, 1 corroborated");
   assert.equal((await deus.json("auth")).credentials.find(({ name }) => name === "gemini").state, "ok");
 });
 

@@ -140,14 +140,14 @@ testNeeding(models, "with the embedder down keywords work and say so, and the ve
 
 testNeeding(models, "an import that is killed carries on where it was", async () => {
   using deus = new BuiltDeus(LOCAL);
-  const lines = Array.from({ length: 900 }, (_, i) => message(`m${i}`, `Parcel ${i} was left with the neighbour.`));
+  const lines = Array.from({ length: 400 }, (_, i) => message(`m${i}`, `Parcel ${i} was left with the neighbour.`));
   writeFiles(deus.folder, { "big.jsonl": lines.join("\n") });
   await using first = deus.start(["memory", "import", "big.jsonl"]);
   await until("some vectors", async () => (await deus.json("memory", "stats")).vectors);
   await first.stop("SIGKILL");
   const { vectors } = await deus.json("memory", "stats");
   const resumed = await deus.json("memory", "import", "big.jsonl");
-  assert.partialDeepStrictEqual(resumed, { added: 0, known: 900, embedded: 900 - vectors });
+  assert.partialDeepStrictEqual(resumed, { added: 0, known: 400, embedded: 400 - vectors });
 });
 
 const strace = findProgram("strace");

@@ -161,7 +161,7 @@ Deno.test("after 429 nothing goes to the chat until its time, even across a rest
     { method: "sendMessage", code: 502, description: "Bad Gateway" },
   );
   await t.telegram.say("One");
-  await until("the refusal", () => serve.log().includes("is waiting"));
+  await serve.logs("is waiting");
   await serve.stop();
   await t.serve();
   await t.telegram.say("Two");

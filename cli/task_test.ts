@@ -54,11 +54,11 @@ Deno.test("a running serve takes up a new zone and rule, and a channel's removal
   using deus = new BuiltDeus({ ...env, ...model.env, TZ: "" });
   writeFiles(deus.home, { ".env": `TELEGRAM_BOT_TOKEN=${TELEGRAM_BOT_TOKEN}` });
   await using serving = await deus.serve();
-  await until("the connection", () => serving.log().includes("is connected"));
+  await serving.logs("is connected");
   writeFiles(deus.home, {
     "config.toml": 'timezone = "Asia/Tokyo"\nsandbox.idle_minutes = 1\ngate.deny = [{ tool = "list_tasks" }]',
   });
-  await until("the change", () => serving.log().includes("only after a restart: sandbox."));
+  await serving.logs("only after a restart: sandbox.");
   await telegram.say("/tasks add tomorrow 9:00 | Tea");
   assert.match((await telegram.nextSent()).shown, /09:00 \(Asia\/Tokyo\)/);
   await telegram.say("List them");

@@ -89,7 +89,7 @@ Deno.test("a missing program is named, and is not saved", async () => {
 
   writeFiles(deus.home, { "config.toml": `[channels.chat]\ncommand = ${JSON.stringify([program])}` });
   await using serving = await deus.serve();
-  await until("the report", () => serving.log().includes("chat is unhealthy"));
+  await serving.logs("chat is unhealthy");
   assert.equal((await channelsOf(deus))[0].reason, `There is no program ${program}.`);
 });
 

@@ -48,7 +48,7 @@ Deno.test("a phone links by a typed code, needs no pairing, and is signed out on
   const [, first, second] = await until("the code", () => /enter (\w{4})-(\w{4})/.exec(adding.log()));
   await enterCode(whatsapp, first + second);
 
-  await until("the connection", () => serving.log().includes("whatsapp is connected as +15550100001"));
+  await serving.logs("whatsapp is connected as +15550100001");
   await whatsapp.say("/help");
   assert.match((await whatsapp.nextSeen()).shown, /\/new/);
 
