@@ -56,7 +56,8 @@ export async function openHome(processEnv: Environment, malformed?: Map<string, 
   };
 }
 
-function createHome(paths: Paths): void {
+/** All of a new home but its database and its vault. */
+export function createHome(paths: Paths): void {
   Deno.mkdirSync(paths.home, { recursive: true, mode: 0o700 });
   const seeds = { "config.toml": paths.config, "env": paths.secrets, "Containerfile": paths.containerfile };
   for (const [seed, path] of Object.entries(seeds)) {
