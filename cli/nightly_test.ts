@@ -35,7 +35,8 @@ Deno.test("health works on a new home, and serve catches up on a missed night", 
   await using serving = await deus.serve();
   await until("the night to pass", () => /nightly routine (has run|waits)/.test(serving.log()));
   assert.match(serving.log(), /has run/);
-  const { steps, world_model } = await deus.json("health");
+  const { steps, world_model, runs } = await deus.json("health");
+  assert.ok(runs.sleep.finished_at);
   assert.equal(world_model.stale, false);
   assert.deepEqual(
     steps.filter(({ outcome }) => outcome !== "done").map(({ step }) => step),

@@ -69,7 +69,9 @@ export function stateOfMind(home: Home, now: number): StateOfMind {
       confidence: world.confidence,
     },
     runs: Object.fromEntries(ROUTINES.map((routine) => {
-      const run = lastRun(store, routine);
+      // A night includes sleep and introspection.
+      const [run] = [routine, "nightly" as const].flatMap((name) => lastRun(store, name) ?? [])
+        .sort((a, b) => b.startedAt - a.startedAt);
       const finished_at = run?.finishedAt ? isoTime(run.finishedAt) : null;
       return [routine, run ? { started_at: isoTime(run.startedAt), finished_at } : null];
     })),
