@@ -27,6 +27,12 @@ function isZone(name: string): boolean {
   }
 }
 
+/** An empty TZ means UTC to the system, and an unknown zone to Temporal. */
+function systemZone(): string {
+  const zone = Temporal.Now.timeZoneId();
+  return isZone(zone) ? zone : "UTC";
+}
+
 const RuleSchema = z.preprocess(
   (rule) => typeof rule === "string" ? { command: rule } : rule,
   z.strictObject({
@@ -42,7 +48,7 @@ const rules = z.array(RuleSchema).default([]);
 
 export const ConfigSchema = z.strictObject({
   name: text.default("Deus"),
-  timezone: text.refine(isZone, "expected a zone such as Europe/Vienna").default(() => Temporal.Now.timeZoneId()),
+  timezone: text.refine(isZone, "expected a zone such as Europe/Vienna").default(systemZone),
   vault: text.default("vault"),
   log_level: z.string().toLowerCase().pipe(z.enum(LOG_LEVELS)).default("info"),
   chat: section({
